@@ -1,0 +1,53 @@
+"""The one device that all tensors live on, and how much memory it has."""
+
+import os
+from pathlib import Path
+
+import torch
+
+from compoundlab.errors import InputError, TooLarge
+
+_chosen: torch.device | None = None
+
+
+def set_device(name: str | None) -> None:
+    """Choose ``"cpu"``, ``"cuda"`` or ``"cuda:1"`` for the spaces made from now on; ``None`` for the default."""
+    global _chosen
+    _chosen = None if name is None else _checked(name)
+
+
+def get_device() -> torch.device:
+    """What `set_device` or ``COMPOUNDLAB_DEVICE`` chose; otherwise CUDA when present, else the CPU."""
+    if _chosen is not None:
+        return _chosen
+    return _checked(os.environ.get("COMPOUNDLAB_DEVICE") or ("cuda" if torch.cuda.is_available() else "cpu"))
+
+
+def _checked(name: str) -> torch.device:
+    usable = ["cpu", *(f"cuda:{n}" for n in range(torch.cuda.device_count()))]
+    if (name if name != "cuda" else "cuda:0") not in usable:
+        raise InputError(f"There is no device {name!r} here. This machine has: {', '.join(usable)}.")
+    return torch.device(name)
+
+
+def free_memory(device: torch.device) -> int:
+    """Bytes that can be allocated now."""
+    if device.type == "cuda":
+        cached = torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
+        return torch.cuda.mem_get_info(device)[0] + cached
+    try:
+        import psutil
+    except ImportError:  # the tensor code runs with torch and NumPy alone
+        return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    free = psutil.virtual_memory().available
+    # Classroom servers give each user a container, whose limit psutil doesn't see.
+    container = Path("/sys/fs/cgroup/memory.max")
+    if container.exists() and (limit := container.read_text().strip()).isdigit():
+        free = min(free, int(limit) - psutil.Process().memory_info().rss)
+    return int(free)
+
+
+def require_memory(needed: int, device: torch.device, job: str, advice: str) -> None:
+    free = free_memory(device)
+    if needed > free:
+        raise TooLarge(f"{job} needs {needed / 1e9:,.1f} GB, and {device} has {free / 1e9:,.1f} GB free. {advice}")

@@ -1,0 +1,26 @@
+"""Errors whose message is written for the user."""
+
+from collections.abc import Sequence
+
+
+class InputError(ValueError):
+    """A file, word or setting that can't be used. The message names the cause."""
+
+
+class UnknownWord(InputError, LookupError):
+    """A word that has no vector in the space."""
+
+    def __init__(self, word: str, space: str, suggestions: Sequence[str] = ()) -> None:
+        self.word, self.suggestions = word, list(suggestions)
+        hint = f" Did you mean {', '.join(self.suggestions)}?" if self.suggestions else ""
+        shown = word if len(word) <= 60 else word[:60] + "…"
+        super().__init__(f"“{shown}” is not in the space {space}.{hint}")
+
+
+class TooLarge(InputError, MemoryError):
+    """A job that is refused before it starts, because it would not fit in memory."""
+
+
+def check_choice(what: str, value: object, choices: Sequence[str]) -> None:
+    if value not in choices:
+        raise InputError(f"Unknown {what} {value!r}. The choices are: {', '.join(choices) or 'none'}.")

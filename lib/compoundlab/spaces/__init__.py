@@ -1,0 +1,1 @@
+"""Vector spaces: looking words up, neighbour search, files and projection."""

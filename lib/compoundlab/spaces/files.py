@@ -1,0 +1,80 @@
+"""Saved and embedded spaces. The format is described in docs/formats.md."""
+
+import io
+from functools import cache
+from pathlib import Path
+
+import polars as pl
+import torch
+from torch import Tensor
+
+from compoundlab.device import get_device
+from compoundlab.errors import InputError, check_choice
+from compoundlab.spaces.space import Space, fingerprint
+from compoundlab.storage import read_container, shipped, write_container
+
+PRECISIONS = ("float32", "float16", "int8")
+
+
+def embedded_spaces() -> list[str]:
+    return sorted(file.stem for file in shipped("data").glob("*.space"))
+
+
+def load_space(source: str | Path | Space = "en-wiki") -> Space:
+    """Open an embedded space by name, or a saved one by its path. An embedded space is loaded only once."""
+    if isinstance(source, Space):
+        return source
+    if source in embedded_spaces():
+        return _embedded(source, get_device())
+    if not Path(source).expanduser().exists():
+        raise InputError(f"{source} is neither a file nor an embedded space ({', '.join(embedded_spaces())}).")
+    return _read(source)
+
+
+@cache
+def _embedded(name: str, device: torch.device) -> Space:
+    return _read(shipped("data") / f"{name}.space")
+
+
+def _read(path: str | Path) -> Space:
+    tensors, header = read_container(path, "space")
+    tables = {name: pl.read_parquet(tensors[name].numpy().tobytes()) for name in tensors.keys() - {"vectors"}}
+    words = tables["words"]
+    space = Space(
+        words["word"].to_list(),
+        tensors["vectors"],
+        name=header["name"],
+        kind=header["kind"],
+        lexicon=words if words.width > 1 else None,
+        compounds=tables.get("compounds"),
+        provenance=header["provenance"],
+    )
+    space.fingerprint = header["fingerprint"]
+    return space
+
+
+def save_space(space: Space, path: str | Path, precision: str) -> None:
+    check_choice("precision", precision, PRECISIONS)
+    vectors = space.vectors
+    if precision == "int8":  # each row uses the whole range; loading restores unit length
+        vectors = (vectors * (127 / vectors.abs().amax(1, keepdim=True))).round()
+    vectors = vectors.to(getattr(torch, precision))
+    words = pl.DataFrame({"word": space.words})
+    if space.lexicon is not None:
+        words = words.join(space.lexicon.unique("word", keep="first"), "word", "left", maintain_order="left")
+    tensors = {"vectors": vectors, "words": _as_bytes(words)}
+    if space.compounds is not None:
+        tensors["compounds"] = _as_bytes(space.compounds)
+    header = {
+        "name": space.name,
+        "kind": space.kind,
+        "provenance": space.provenance,
+        "fingerprint": space.fingerprint if precision == "float32" else fingerprint(space.words, vectors),
+    }
+    write_container(path, "space", tensors, header)
+
+
+def _as_bytes(table: pl.DataFrame) -> Tensor:
+    buffer = io.BytesIO()
+    table.write_parquet(buffer, compression="zstd", compression_level=15)
+    return torch.frombuffer(bytearray(buffer.getvalue()), dtype=torch.uint8)

@@ -1,0 +1,164 @@
+"""A vector space: words, their unit vectors, and what is known about them."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import torch
+from torch import Tensor
+
+from compoundlab.device import get_device
+from compoundlab.errors import InputError, UnknownWord, check_choice
+from compoundlab.spaces.search import Index
+from compoundlab.spaces.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    import polars as pl
+    from numpy.typing import ArrayLike
+
+KINDS = ("whole-word", "subword", "contextual")
+
+
+class Space:
+    """Words and their vectors, which are scaled to length 1.
+
+    ``lexicon`` has a ``word`` column and any of ``frequency``, ``occurrences`` and ``gloss``.
+    ``compounds`` has ``modifier``, ``head`` and ``compound``, spelled as in ``words``.
+
+    >>> space = Space(["cat", "dog", "car"], [[3, 4], [4, 3], [-1, 0]])
+    >>> space.neighbours("cat", k=1)["word"].to_list()
+    ['dog']
+    """
+
+    def __init__(
+        self,
+        words: Sequence[str],
+        vectors: Tensor | ArrayLike,
+        *,
+        name: str = "unnamed",
+        kind: str = "whole-word",
+        lexicon: pl.DataFrame | None = None,
+        compounds: pl.DataFrame | None = None,
+        provenance: dict[str, Any] | None = None,
+    ) -> None:
+        check_choice("kind of space", kind, KINDS)
+        self.words = list(words)
+        matrix = torch.as_tensor(vectors).detach().to(get_device(), torch.float32, copy=True)
+        if matrix.ndim != 2 or len(matrix) != len(self.words) or not matrix.numel():
+            raise InputError(f"{len(self.words)} words need a vector each, not a matrix of {tuple(matrix.shape)}.")
+        lengths = matrix.norm(dim=1, keepdim=True)
+        if len(bad := (~(lengths.isfinite() & (lengths > 0))).nonzero()):
+            raise InputError(f"The vector of {self.words[bad[0, 0]]!r} is zero, NaN or infinite.")
+        self.vocabulary = Vocabulary(self.words)
+        if len(self.vocabulary.rows) < len(self.words):
+            raise InputError(f"The word {Counter(self.words).most_common(1)[0][0]!r} is given twice.")
+        # Rows that are of unit length already stay as they are, so that saving and loading changes no bit.
+        self.vectors = matrix.div_(lengths.masked_fill_((lengths - 1).abs() < 1e-6, 1)).contiguous()
+        self.name, self.kind, self.provenance = name, kind, provenance or {}
+        self.lexicon, self.compounds = lexicon, compounds
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __contains__(self, word: str) -> bool:
+        return self.vocabulary.find(word) is not None
+
+    def __getitem__(self, word: str) -> Tensor:
+        return self.vectors[self.row(word)]
+
+    def __repr__(self) -> str:
+        compounds = "" if self.compounds is None else f", {len(self.compounds):,} of them compounds"
+        return f"<Space {self.name}: {len(self):,} words{compounds}, {self.dimensions} dimensions, {self.kind}>"
+
+    @property
+    def dimensions(self) -> int:
+        return self.vectors.shape[1]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the words and vectors, by which a model recognises its space."""
+        return fingerprint(self.words, self.vectors)
+
+    def row(self, word: str) -> int:
+        """Where ``word`` stands in ``words``, however it is typed."""
+        row = self.vocabulary.find(word)
+        if row is None:
+            raise UnknownWord(word, self.name, self.vocabulary.suggest(word))
+        return row
+
+    def about(self, word: str) -> dict[str, Any]:
+        """What the lexicon says of a word, such as its frequency and gloss."""
+        word = self.words[self.row(word)]
+        found = [] if self.lexicon is None else self.lexicon.filter(word=word).to_dicts()
+        return found[0] if found else {"word": word}
+
+    def similarity(self, first: str, second: str) -> float:
+        """The cosine of two words."""
+        return float(self[first] @ self[second])
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index(self.vectors)
+
+    def search(self, queries: Tensor | ArrayLike, k: int = 10) -> tuple[Tensor, Tensor]:
+        """For each row of ``queries``, the cosines and rows of its ``k`` nearest words. The search is exact."""
+        queries = torch.as_tensor(queries).detach().to(self.vectors)
+        if queries.ndim != 2 or queries.shape[1] != self.dimensions:
+            raise InputError(f"Vectors in {self.name} have {self.dimensions} dimensions, and the query doesn't.")
+        if k < 1:
+            raise InputError("k must be at least 1.")
+        queries = queries / queries.norm(dim=1, keepdim=True)
+        if not queries.sum().isfinite():
+            raise InputError("A zero, NaN or infinite vector has no neighbours.")
+        return self._index.search(queries, min(k, len(self)))
+
+    def neighbours(self, query: str | Tensor | ArrayLike, k: int = 10) -> pl.DataFrame:
+        """The ``k`` words nearest to a word or a vector: word, cosine. A word is not its own neighbour."""
+        import polars as pl
+
+        own = self.row(query) if isinstance(query, str) else None
+        vector = torch.as_tensor(query) if own is None else self.vectors[own]
+        cosines, rows = self.search(vector[None], k + (own is not None and k > 0))
+        found = [pair for pair in zip(rows[0].tolist(), cosines[0].tolist(), strict=True) if pair[0] != own][:k]
+        word = pl.Series("word", [self.words[row] for row, _ in found], pl.String)
+        return pl.DataFrame([word, pl.Series("cosine", [cosine for _, cosine in found], pl.Float64)])
+
+    def centred(self) -> Space:
+        """This space with the mean vector taken from every word."""
+        return self._derived("centred", self.vectors - self.vectors.mean(0))
+
+    def column_normalised(self) -> Space:
+        """This space with every dimension scaled to the same length: L2-col in Dima 2019 §5.4.2."""
+        return self._derived("column-normalised", self.vectors / self.vectors.norm(dim=0).clamp_min(1e-12))
+
+    def _derived(self, step: str, vectors: Tensor) -> Space:
+        space = Space(
+            self.words,
+            vectors,
+            name=f"{self.name} ({step})",
+            kind=self.kind,
+            lexicon=self.lexicon,
+            compounds=self.compounds,
+            provenance={**self.provenance, step: True},
+        )
+        # Rounding differs between machines, and a model should recognise the space on all of them.
+        space.fingerprint = hashlib.sha256((self.fingerprint + step).encode()).hexdigest()
+        return space
+
+    def save(self, path: str | Path, precision: str = "float32") -> None:
+        """Write one file that `load_space` opens. ``"float16"`` and ``"int8"`` round the vectors to save room."""
+        from compoundlab.spaces.files import save_space
+
+        save_space(self, path, precision)
+
+
+def fingerprint(words: list[str], vectors: Tensor) -> str:
+    digest = hashlib.sha256(json.dumps(words).encode())
+    digest.update(vectors.cpu().contiguous().numpy().data)
+    return digest.hexdigest()

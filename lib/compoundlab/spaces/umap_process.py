@@ -1,0 +1,85 @@
+"""UMAP in a process of its own.
+
+umap-learn compiles for up to a minute on first use and holds Python's lock while it does, which would freeze
+every widget. The process reads one request a line and ends when its input closes, so it dies with its parent.
+"""
+
+import atexit
+import json
+import os
+import subprocess
+import sys
+import threading
+import warnings
+from typing import Any
+
+
+class UmapProcess:
+    def __init__(self) -> None:
+        self.is_warm = False  # True once a layout no longer waits for the compiler
+        self._process: subprocess.Popen[str] | None = None
+        self._lock = threading.Lock()
+        atexit.register(self.stop)
+
+    def layout(self, request: dict[str, Any]) -> list[list[float]]:
+        """Coordinates for a neighbour graph (``rows``, ``distances``) and a ``start`` layout."""
+        with self._lock:
+            if self._process is None or self._process.poll() is not None:
+                self.stop()
+                self._process = subprocess.Popen(
+                    [sys.executable, "-P", __file__],  # -P: no module of ours or the user's shadows a library
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    text=True,
+                    start_new_session=True,  # an interrupt meant for a cell shouldn't undo the compiling
+                    env={**os.environ, "NUMBA_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
+                )
+            process = self._process
+            assert process.stdin and process.stdout
+            try:
+                print(json.dumps(request), file=process.stdin, flush=True)
+                answer = json.loads(process.stdout.readline() or '{"error": "its process ended"}')
+            except BaseException:
+                self.stop()  # or the next request would get this one's answer
+                raise
+            if "error" in answer:
+                raise RuntimeError(f"UMAP failed: {answer['error']}")
+            self.is_warm = True
+            return answer["points"]
+
+    def stop(self) -> None:
+        process, self._process, self.is_warm = self._process, None, False
+        if process is not None:
+            process.kill()
+            process.wait()
+
+
+UMAP_PROCESS = UmapProcess()
+
+
+def _layout(request: dict[str, Any]) -> list[list[float]]:
+    import numpy as np
+    from umap import UMAP
+
+    rows = np.array(request["rows"], dtype=np.int32)
+    start = np.array(request["start"], dtype=np.float32)
+    reducer = UMAP(
+        n_neighbors=rows.shape[1],
+        precomputed_knn=(rows, np.array(request["distances"], dtype=np.float32)),
+        init=start * (10 / np.abs(start).max()),
+        min_dist=0.9,  # room for labels
+        n_epochs=300,
+        random_state=0,
+    )
+    return reducer.fit_transform(start).tolist()
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    answers, sys.stdout = sys.stdout, sys.stderr
+    for line in sys.stdin:
+        try:
+            reply: dict[str, Any] = {"points": _layout(json.loads(line))}
+        except Exception as error:
+            reply = {"error": repr(error)}
+        print(json.dumps(reply), file=answers, flush=True)

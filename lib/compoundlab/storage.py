@@ -1,0 +1,77 @@
+"""Where files live, and the container in which spaces and models are stored."""
+
+from __future__ import annotations
+
+import json
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from compoundlab.errors import InputError
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+# The newest version of each stored format. See docs/formats.md before raising one.
+FORMAT_VERSIONS = {"space": 1, "model": 1, "checkpoint": 1}
+
+
+def shipped(folder: str) -> Path:
+    """``data`` or ``notebooks``: inside the package in a wheel, at the top of a checkout."""
+    package = Path(__file__).parent
+    return package / folder if (package / folder).is_dir() else package.parents[1] / folder
+
+
+def cache_folder() -> Path:
+    """Where fitted models are kept between runs. Anything in it can be deleted."""
+    import platformdirs
+
+    return Path(os.environ.get("COMPOUNDLAB_CACHE") or platformdirs.user_cache_dir("compoundlab"))
+
+
+@contextmanager
+def atomic(path: str | Path) -> Iterator[Path]:
+    """A temporary path that replaces ``path`` once the block has finished without an error."""
+    path = Path(path).expanduser()
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Give the name of a file.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        yield temporary
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def write_container(path: str | Path, kind: str, tensors: dict[str, Tensor], header: dict[str, Any]) -> None:
+    from safetensors.torch import save_file
+
+    metadata = {"compoundlab": json.dumps({"format": kind, "version": FORMAT_VERSIONS[kind], **header})}
+    with atomic(path) as temporary:
+        temporary.touch()
+        mode = temporary.stat().st_mode  # safetensors would leave the file readable by its owner alone
+        save_file({name: t.detach().cpu().contiguous() for name, t in tensors.items()}, temporary, metadata)
+        temporary.chmod(mode)
+
+
+def read_container(path: str | Path, kind: str) -> tuple[dict[str, Tensor], dict[str, Any]]:
+    from safetensors import SafetensorError, safe_open
+
+    path = Path(path).expanduser()
+    if not path.is_file():
+        raise InputError(f"There is no file {path}.")
+    try:
+        with safe_open(path, "pt") as file:
+            header = json.loads((file.metadata() or {})["compoundlab"])
+            tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 (not a dict)
+    except (SafetensorError, KeyError, ValueError) as error:
+        raise InputError(f"{path} is not a saved compoundlab {kind}, or it is cut off.") from error
+    if header["format"] != kind:
+        raise InputError(f"{path} holds a {header['format']}, not a {kind}.")
+    if header["version"] > FORMAT_VERSIONS[kind]:
+        raise InputError(f"{path} was saved by a newer compoundlab. Upgrade to open it.")
+    return tensors, header
