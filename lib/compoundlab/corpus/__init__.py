@@ -1,0 +1,1 @@
+"""From raw text to a space: reading, joining compounds, counting and training."""

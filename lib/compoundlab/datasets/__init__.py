@@ -1,0 +1,1 @@
+"""Compound tables, their splits, and what WordNet knows about them."""

@@ -1,0 +1,72 @@
+"""Dividing a compound table into train, dev and test."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from compoundlab.datasets.tables import check_table
+from compoundlab.errors import InputError, check_choice
+
+SPLIT_KINDS = ("random", "modifier", "head", "both")
+
+
+@dataclass(frozen=True)
+class Split:
+    """``dropped`` holds repeated rows and, for ``by="both"``, compounds whose constituents fell apart."""
+
+    train: pl.DataFrame
+    dev: pl.DataFrame
+    test: pl.DataFrame
+    dropped: pl.DataFrame
+
+    def __repr__(self) -> str:
+        return f"<Split: {', '.join(f'{len(part):,} {name}' for name, part in vars(self).items())}>"
+
+
+def make_split(
+    compounds: pl.DataFrame,
+    by: str = "random",
+    seed: int = 0,
+    shares: tuple[float, float, float] = (0.7, 0.1, 0.2),
+) -> Split:
+    """Split a table so that no compound, in any spelling, stands in two parts.
+
+    With ``by="modifier"`` or ``"head"`` the parts share no modifier or no head. With ``"both"`` they share
+    no constituent in either position. The result doesn't depend on the order of the rows.
+    """
+    check_choice("kind of split", by, SPLIT_KINDS)
+    if len(shares) != 3 or min(shares) < 0 or not math.isclose(sum(shares), 1):
+        raise InputError(f"shares are three numbers that add up to 1, not {shares}.")
+    table = check_table(compounds)
+    modifier, head = (pl.col(side).str.to_lowercase() for side in ("modifier", "head"))
+    spelling = pl.col("compound").str.to_lowercase()
+    repeated = ~spelling.is_first_distinct()
+    # Of two analyses of one compound the alphabetically first is kept, wherever it stands.
+    ordered = table.with_row_index("__row").sort(modifier, head, "compound", maintain_order=True)
+    repeats, unique = ordered.filter(repeated), ordered.filter(~repeated)
+    rng = np.random.default_rng(seed)
+
+    if by == "both":
+        # A compound survives with the square of its part's share of the words.
+        words = pl.concat([unique.select(key=side).to_series() for side in (modifier, head)])
+        first, second = np.split(_deal(words, np.sqrt(shares), rng), 2)
+        part = np.where(first == second, first, 3)
+    else:
+        key = {"random": pl.concat_str(modifier, head, separator="\t"), "modifier": modifier, "head": head}[by]
+        part = _deal(unique.select(key).to_series(), np.array(shares), rng)
+    train, dev, test, dropped = (unique.filter(pl.Series(part == number)) for number in range(4))
+    return Split(*(t.sort("__row").drop("__row") for t in (train, dev, test, pl.concat([dropped, repeats]))))
+
+
+def _deal(keys: pl.Series, shares: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """A part for each row, such that equal keys get the same part and the parts' sizes follow ``shares``."""
+    group = keys.rank("dense").to_numpy().astype(np.int64) - 1
+    sizes = np.bincount(group)
+    order = rng.permutation(len(sizes))
+    middle = np.empty(len(sizes))
+    middle[order] = np.cumsum(sizes[order]) - sizes[order] / 2
+    return np.searchsorted(np.cumsum(shares)[:2] / shares.sum() * len(keys), middle)[group]
