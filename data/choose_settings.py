@@ -53,4 +53,8 @@ if __name__ == "__main__":
             with tempfile.TemporaryDirectory() as folder:
                 file = Path(folder, "trial.space")
                 variant.save(file, precision)
-                measure(f"{label} | {precision} | {file.stat().st_size / 1e6:.1f}", cl.load_space(file), sources.wordnet)
+                measure(
+                    f"{label} | {precision} | {file.stat().st_size / 1e6:.1f}",
+                    cl.load_space(file),
+                    sources.wordnet,
+                )

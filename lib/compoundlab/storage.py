@@ -48,13 +48,17 @@ def atomic(path: str | Path) -> Iterator[Path]:
 
 
 def write_container(path: str | Path, kind: str, tensors: dict[str, Tensor], header: dict[str, Any]) -> None:
+    from safetensors import SafetensorError
     from safetensors.torch import save_file
 
     metadata = {"compoundlab": json.dumps({"format": kind, "version": FORMAT_VERSIONS[kind], **header})}
     with atomic(path) as temporary:
         temporary.touch()
         mode = temporary.stat().st_mode  # safetensors would leave the file readable by its owner alone
-        save_file({name: t.detach().cpu().contiguous() for name, t in tensors.items()}, temporary, metadata)
+        try:
+            save_file({name: t.detach().cpu().contiguous() for name, t in tensors.items()}, temporary, metadata)
+        except SafetensorError as error:
+            raise OSError(f"{path} can't be written: {error}") from error
         temporary.chmod(mode)
 
 

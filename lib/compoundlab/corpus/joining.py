@@ -10,8 +10,8 @@ from compoundlab.spelling import pieces, plurals
 _TOKEN = r"-?\p{L}[\p{L}\p{M}]*(?:'\p{L}+)?|\p{N}[\p{L}\p{N}]*(?:[.,]\p{N}+)*|\S"
 # With one of these, two words are a compound only when hyphenated: a has-been, but "has been".
 _FUNCTION_WORDS = frozenset(
-    "a about after all an and are around as at away be been between by do down for from has have he her how "
-    "i in is it me my no not of off on or out over she so the through to under up we what who with you".split()
+    "a about after all an and are around as at away be been between by do down for from has have he her how i "
+    "in is it me my no not of off on or out over she so the through to under up we what who with you".split()
 )
 NAME_MARK = "/name"
 

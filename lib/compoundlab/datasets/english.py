@@ -10,9 +10,9 @@ from compoundlab.spelling import pieces, singulars
 
 # WordNet lists these as words, but inside a longer word they are affixes.
 _BOUND = frozenset(
-    "ability ade age ant anti ate bio con counter dis dom ern ess extra hyper hypo imp inter ion ism ling loco "
-    "macro meta micro mid mini mono neo ness non oration out over para pent peri pre pro proto pseudo psycho "
-    "ration semi sub super tetra tic ultra under".split()
+    "ability ade age ant anti ate bio con counter dis dom ern ess extra hyper hypo imp inter ion ism ling "
+    "loco macro meta micro mid mini mono neo ness non oration out over para pent peri pre pro proto pseudo "
+    "psycho ration semi sub super tetra tic ultra under".split()
 )
 # These are affixes unless WordNet attests the cut: battleship, but not friendship.
 _PREFIXES = frozenset({"arch", "auto", "post"})
@@ -44,8 +44,7 @@ def split_closed_compounds(wordnet: WordNet) -> dict[str, tuple[str, str]]:
             return 0
         # Three letters turn up by chance inside many words, so only closed compounds vouch for them.
         modifiers, heads = (
-            closed_family[side][part] / 2 if len(part) == 3 else family[side][part]
-            for side, part in enumerate(cut)
+            closed_family[side][part] / 2 if len(part) == 3 else family[side][part] for side, part in enumerate(cut)
         )
         return modifiers * heads if min(modifiers, heads) >= 1 else 0
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from pathlib import Path
 
 import polars as pl
@@ -76,8 +77,17 @@ def _header_and_rows(text: str, path: Path) -> tuple[list[str], list[tuple[int, 
     # Without a header: modifier, head, compound, as in Dima's sets.
     delimiter = next((mark for mark in "\t;," if any(mark in line for line in top)), " ")
     rows = _rows(text, delimiter, path)
-    width = max((len(cells) for _, cells in rows), default=0)
-    return (["compound"] if width == 1 else list(COLUMNS)), rows
+    if all(len(cells) == 1 for _, cells in rows):
+        return ["compound"], rows
+    for _, cells in rows[:2]:
+        head, compound, *_ = (cell.casefold() for cell in (*cells[1:], "", ""))
+        if not any(map(str.isalpha, head)) or (compound and head[:2] not in compound):
+            line, first = rows[0]
+            raise InputError(
+                f"{path}, line {line} is not a header with modifier and head, nor do the rows give modifier, "
+                f"head and compound in that order: {', '.join(first)}."
+            )
+    return list(COLUMNS), rows
 
 
 def _is_name(cell: str) -> bool:
@@ -85,9 +95,9 @@ def _is_name(cell: str) -> bool:
 
 
 def _rows(text: str, delimiter: str, path: Path) -> list[tuple[int, list[str]]]:
-    if delimiter in "\t ":  # no quoting here: a quote may be part of a word
-        lines = (line.split(None if delimiter == " " else "\t") for line in text.split("\n"))
-        numbered = list(enumerate(lines, 1))
+    if delimiter in "\t ":  # a quote may be part of a word here, unless a pair encloses the whole field
+        bare = re.sub(r'(?<![^\s])"([^"\t\n]+)"(?![^\s])', r"\1", text)
+        numbered = list(enumerate((line.split(delimiter.strip(" ") or None) for line in bare.split("\n")), 1))
     else:
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
         try:

@@ -30,8 +30,8 @@ def project(vectors: Tensor, table: pl.DataFrame, method: str = "umap") -> Proje
     if len(vectors) < MIN_UMAP_POINTS:
         method = "pca"
     if method == "umap":
-        # Neighbourhoods that reach past half of the points keep two groups from flying apart into two dots.
-        reach = min(2 * len(vectors) // 3, 100)
+        # Neighbourhoods that reach nearly all of the points keep two groups from flying apart into two dots.
+        reach = min(len(vectors) * 9 // 10, 100)
         near, rows = distances.clone().fill_diagonal_(-1).topk(reach, largest=False)
         request = {"rows": rows, "distances": near.clamp_min(0), "start": points}
         layout = UMAP_PROCESS.layout({name: value.tolist() for name, value in request.items()})

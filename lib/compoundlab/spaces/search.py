@@ -10,17 +10,12 @@ from functools import cached_property
 import torch
 from torch import Tensor
 
+from compoundlab.device import has_fast_int8
+
 SCORES_AT_ONCE = 2**22  # 16 MB, which stays in the processor's cache
 GROUP = 32  # rows whose best score stands for them all in the first look at a block of scores
 MIN_SCREENED = 4096  # words; below this the plain search is as quick
 MAX_SCREENED_K = 100
-
-
-def has_fast_int8(device: torch.device) -> bool:
-    """Without VNNI instructions torch multiplies 8-bit matrices in a plain loop. A GPU has no need of them."""
-    if device.type != "cpu" or not torch.backends.mkldnn.is_available():
-        return False
-    return bool(torch.cpu.get_capabilities().get("avx512_vnni"))
 
 
 class Index:
@@ -96,7 +91,9 @@ class Index:
 
     def _rescore(self, queries: Tensor, query: Tensor, rows: Tensor, k: int) -> tuple[Tensor, Tensor]:
         pieces = zip(query.split(2048), rows.split(2048), strict=True)
-        cosines = torch.cat([self.vectors.index_select(0, r).mul_(queries.index_select(0, q)).sum(1) for q, r in pieces])
+        cosines = torch.cat(
+            [self.vectors.index_select(0, r).mul_(queries.index_select(0, q)).sum(1) for q, r in pieces]
+        )
         order = (4 * query - cosines.double()).argsort()  # by query, then best first
         firsts = torch.searchsorted(query[order], torch.arange(len(queries)))
         best = order[firsts[:, None] + torch.arange(k)]

@@ -108,15 +108,15 @@ class Space:
 
     def search(self, queries: Tensor | ArrayLike, k: int = 10) -> tuple[Tensor, Tensor]:
         """For each row of ``queries``, the cosines and rows of its ``k`` nearest words. The search is exact."""
-        queries = torch.as_tensor(queries).detach().to(self.vectors)
-        if queries.ndim != 2 or queries.shape[1] != self.dimensions:
+        rows = torch.as_tensor(queries).detach().to(self.vectors)
+        if rows.ndim != 2 or rows.shape[1] != self.dimensions:
             raise InputError(f"Vectors in {self.name} have {self.dimensions} dimensions, and the query doesn't.")
         if k < 1:
             raise InputError("k must be at least 1.")
-        queries = queries / queries.norm(dim=1, keepdim=True)
-        if not queries.sum().isfinite():
+        rows = rows / rows.norm(dim=1, keepdim=True)
+        if not rows.sum().isfinite():
             raise InputError("A zero, NaN or infinite vector has no neighbours.")
-        return self._index.search(queries, min(k, len(self)))
+        return self._index.search(rows, min(k, len(self)))
 
     def neighbours(self, query: str | Tensor | ArrayLike, k: int = 10) -> pl.DataFrame:
         """The ``k`` words nearest to a word or a vector: word, cosine. A word is not its own neighbour."""

@@ -67,8 +67,9 @@ def _layout(request: dict[str, Any]) -> list[list[float]]:
         n_neighbors=rows.shape[1],
         precomputed_knn=(rows, np.array(request["distances"], dtype=np.float32)),
         init=start * (10 / np.abs(start).max()),
-        min_dist=0.9,  # room for labels
-        n_epochs=300,
+        min_dist=0.5,  # room for labels
+        n_epochs=500,
+        learning_rate=0.2,  # the default shakes a few dozen points too hard, and the map is less faithful
         random_state=0,
     )
     return reducer.fit_transform(start).tolist()

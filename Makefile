@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# The release that the figures in docs/ were measured with. `make TORCH=torch lab` takes the newest.
+TORCH ?= torch==2.13.0
+
+ifneq ($(wildcard ../shared/mirror),)
+export COMPOUNDLAB_MIRROR ?= $(abspath ../shared/mirror)
+endif
+
+.PHONY: lab test check bench notebooks
+
+lab: .venv/.installed
+	$(BIN)/compoundlab lab notebooks $(ARGS)
+
+test: .venv/.installed-dev
+	$(BIN)/pytest $(ARGS)
+
+check: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.installed-dev
+	$(BIN)/pip install --quiet -e ".[peers]"
+	$(BIN)/python tests/benchmarks/search.py
+	$(BIN)/python tests/benchmarks/explorer.py
+	$(BIN)/python tests/benchmarks/scale.py
+	$(BIN)/python tests/benchmarks/composers.py $(ARGS)
+
+notebooks: .venv/.installed-dev
+	$(BIN)/python tests/notebooks/refresh.py
+
+.venv/.installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install "$(TORCH)" -e .
+	touch $@
+
+.venv/.installed-dev: .venv/.installed
+	$(BIN)/pip install -e ".[dev]"
+	touch $@

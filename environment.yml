@@ -1,0 +1,26 @@
+# The conda-forge route: micromamba create -f environment.yml
+name: compoundlab
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - altair>=6
+  - anywidget>=0.9
+  - gensim>=4.4
+  - ipywidgets>=8.1
+  - jupyterlab>=4.2
+  - numpy>=2
+  - platformdirs>=4
+  - polars>=1.40
+  - psutil>=6
+  - pytorch>=2.10
+  - safetensors>=0.5
+  - smart_open>=7.1
+  - tqdm>=4.66
+  - typer>=0.15
+  - umap-learn>=0.5.7
+  - vl-convert-python>=1.7
+  - pip
+  - pip:
+      - -e .

@@ -1,0 +1,1 @@
+"""Composers, fitting and rank evaluation."""

@@ -1,0 +1,129 @@
+"""What every composer is, and what it learns from."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+# Called during a fit with the share done (None if unknown) and a line of text. Raising in it stops the fit.
+Progress = Callable[[float | None, str], None]
+
+
+class Words(NamedTuple):
+    """Where modifiers and heads stand in a composer's own vocabulary. Unseen words stand one past its end."""
+
+    modifier: Tensor
+    head: Tensor
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Compounds as tensors, one a row."""
+
+    u: Tensor  # modifier vectors
+    v: Tensor  # head vectors
+    modifier: Tensor
+    head: Tensor
+    observed: Tensor
+
+    @property
+    def words(self) -> Words:
+        return Words(self.modifier, self.head)
+
+    def __len__(self) -> int:
+        return len(self.u)
+
+    def __getitem__(self, rows: Tensor | slice) -> Examples:
+        return Examples(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+
+class Composer(nn.Module):
+    """A function from the vectors of modifier (u) and head (v) to a vector for the compound (p).
+
+    A subclass makes its parameters in `build` and states its formula in `forward`.
+    """
+
+    # The composer's line in the thesis's recipe (Dima 2019 §5.4).
+    thesis: ClassVar[dict[str, float]] = {}
+    # What differs from the quick recipe's common settings, chosen on the dev part of en-wiki.
+    quick: ClassVar[dict[str, float]] = {}
+    # The positions whose words have parameters of their own.
+    lexicalised: ClassVar[tuple[str, ...]] = ()
+    batch_size: ClassVar[int] = 256  # rows that `predict` composes at once
+
+    def __init__(self, dimensions: int, vocabulary: int = 0, **options: Any) -> None:
+        super().__init__()
+        self.dimensions, self.vocabulary = dimensions, vocabulary
+        self.dropout = 0.0
+        self.generator: torch.Generator | None = None  # of dropout
+        self.build(dimensions, **options)
+
+    @classmethod
+    def outline(cls, dimensions: int, vocabulary: int = 0, **options: Any) -> Composer:
+        """The composer with the shapes of its parameters but no memory behind them."""
+        with torch.device("meta"):
+            return cls(dimensions, vocabulary, **options)
+
+    @classmethod
+    def learns(cls) -> bool:
+        """False for a fixed formula such as addition."""
+        return cls.build is not Composer.build
+
+    def build(self, d: int) -> None:
+        """Make the parameters for vectors of ``d`` dimensions. Keyword arguments are the composer's options."""
+
+    def forward(self, u: Tensor, v: Tensor, words: Words) -> Tensor:
+        raise NotImplementedError
+
+    @torch.no_grad()
+    def predict(self, u: Tensor, v: Tensor, words: Words) -> Tensor:
+        """`forward` without dropout, a few rows at a time so that memory stays bounded."""
+        self.eval()
+        columns = (column.split(self.batch_size) for column in (u, v, *words))
+        return torch.cat([self(a, b, Words(*ids)) for a, b, *ids in zip(*columns, strict=True)])
+
+    def word_tables(self) -> list[WordTable]:
+        return [module for module in self.modules() if isinstance(module, WordTable)]
+
+    def parameter_count(self) -> int:
+        """Trainable numbers, counted as in Dima 2019, Tables 5.7 to 5.10."""
+        fixed = sum(table.embedding_dim for table in self.word_tables())
+        return sum(parameter.numel() for parameter in self.parameters()) - fixed
+
+    def drop(self, x: Tensor) -> Tensor:
+        """Dropout, in steps of 1/256. One random number serves eight elements, which is far quicker on a CPU."""
+        if not (self.training and self.dropout):
+            return x
+        cut = min(round(self.dropout * 256), 255)
+        bits = torch.empty((x.numel() + 7) // 8, dtype=torch.int64, device=x.device)
+        bits.random_(-(2**63), None, generator=self.generator)
+        kept = bits.view(torch.uint8)[: x.numel()].view(x.shape).ge_(cut)
+        return x * kept.to(x.dtype).mul_(256 / (256 - cut))
+
+
+class ClosedForm(Composer):
+    """A composer that is solved for, not trained, and knows what it would say had it not seen an example."""
+
+    left_out: Tensor  # for each training compound, the vector composed by a model fitted without it
+
+    def solve(self, train: Examples, progress: Progress) -> None:
+        raise NotImplementedError
+
+
+class WordTable(nn.Embedding):
+    """Parameters of each word, updated sparsely. A last, fixed row holds ``default`` for unseen words."""
+
+    def __init__(self, vocabulary: int, default: Tensor, noise: float = 0.0) -> None:
+        weight = torch.zeros(vocabulary + 1, default.numel())
+        if not weight.is_meta:
+            weight[:-1].normal_(0, noise)
+            weight += default.flatten()
+        super().__init__(vocabulary + 1, default.numel(), padding_idx=vocabulary, sparse=True, _weight=weight)
+        self.shape = default.shape
+
+    def forward(self, words: Tensor) -> Tensor:
+        return super().forward(words).view(-1, *self.shape)

@@ -1,0 +1,113 @@
+"""Fitting a composer, by name, on a split."""
+
+import inspect
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, fields
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from compoundlab.composition.composer import ClosedForm, Examples, Progress
+from compoundlab.composition.coverage import cover
+from compoundlab.composition.model import Model
+from compoundlab.composition.registry import composer_class
+from compoundlab.composition.training import Recipe, memory_needed, train
+from compoundlab.datasets.splits import Split
+from compoundlab.device import require_memory
+from compoundlab.errors import InputError, check_choice
+from compoundlab.spaces.space import Space
+
+_INITIALISING = threading.Lock()  # initial weights come from the one generator that all threads share
+
+
+def fit(
+    name: str,
+    space: Space,
+    split: Split,
+    *,
+    recipe: str = "quick",
+    seed: int = 0,
+    progress: Progress | bool = True,
+    **settings: Any,
+) -> Model:
+    """Fit a composer on ``split.train``. Training stops early by ``split.dev``; of test, only the words are read.
+
+    ``recipe="thesis"`` trains as Dima 2019 does. ``settings`` change single fields of the `Recipe`
+    (``learning_rate``, ``dropout``, ...) or options of the composer (multimatrix's ``k``).
+    """
+    kind = composer_class(name)
+    own = list(inspect.signature(kind.build).parameters)[2:]
+    descends = kind.learns() and not issubclass(kind, ClosedForm)
+    for setting in settings:
+        check_choice(f"setting of {name}", setting, own + [f.name for f in fields(Recipe) if descends])
+    options = {key: settings.pop(key) for key in own if key in settings}
+    plan = Recipe.named(recipe, kind, **settings)
+
+    device = space.vectors.device
+    parts = [cover(space, part) for part in (split.train, split.dev, split.test)]
+    rows = _one_spelling_each(parts[0].rows) if kind.learns() else parts[0].rows[:0]
+    if kind.learns() and not len(rows):
+        raise InputError(f"None of the {len(split.train):,} training compounds has its vectors in {space.name}.")
+    if descends and not len(parts[1].rows):
+        raise InputError(f"{name} stops training by the dev loss, and no dev compound is in {space.name}.")
+    vocabulary = rows[:, [("modifier", "head").index(side) for side in kind.lexicalised]].unique()
+    if descends:
+        needed = memory_needed(kind.outline(space.dimensions, len(vocabulary), **options), plan)
+        advice = "Use fewer compounds or dimensions, or a smaller composer such as wmask."
+        require_memory(needed, device, f"Fitting {name}", advice)
+
+    with _INITIALISING, torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed)
+        composer = kind(space.dimensions, len(vocabulary), **options).to(device)
+    with progress_bar(progress, name) as report:
+        model = Model(
+            name,
+            composer,
+            space,
+            vocabulary,
+            trained_on=rows,
+            dictionary=torch.cat([part.rows for part in parts]).unique(),
+            options=options,
+            skipped=[compound for part in parts[:2] for compound in part.skipped["compound"]],
+        )
+
+        def examples(rows: Tensor) -> Examples:
+            u, v, words = model.inputs(rows)
+            return Examples(u, v, *words, space.vectors[rows[:, 2]])
+
+        if isinstance(composer, ClosedForm):
+            composer.solve(examples(rows), report)
+        elif descends:
+            model.recipe = {**asdict(plan), "seed": seed}
+            model.history = train(composer, examples(rows), examples(parts[1].rows), plan, seed, report)
+    return model
+
+
+def _one_spelling_each(rows: Tensor) -> Tensor:
+    """Of *healthcare* and *health care* one is kept, since the other would give it away when it is left out.
+
+    It is the one that stands first in the space, which is the commoner where words are ordered by frequency.
+    """
+    kept = {(modifier, head): (modifier, head, c) for modifier, head, c in sorted(rows.tolist(), reverse=True)}
+    return rows.new_tensor(sorted(kept.values())).view(-1, 3)
+
+
+@contextmanager
+def progress_bar(progress: Progress | bool, name: str) -> Iterator[Progress]:
+    """The given callback; for True, a bar that appears only if the work takes a while; for False, nothing."""
+    if progress is not True:
+        yield progress or (lambda share, text: None)
+        return
+    from tqdm import tqdm
+
+    layout = "{desc}{postfix} [{elapsed}]"
+    with tqdm(desc=f"Fitting {name}", delay=2, leave=False, bar_format=layout, miniters=0) as bar:
+
+        def report(share: float | None, text: str) -> None:
+            bar.set_postfix_str(text, refresh=False)
+            bar.update()
+
+        yield report

@@ -1,0 +1,189 @@
+"""A composed vector for every compound of a space, from a model that never saw it."""
+
+import hashlib
+import inspect
+import threading
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+import torch
+from torch import Tensor
+
+from compoundlab.composition import partition, ranks, ridge, training
+from compoundlab.composition.composer import ClosedForm, Progress
+from compoundlab.composition.coverage import cover
+from compoundlab.composition.fitting import fit, progress_bar
+from compoundlab.composition.model import Model, load_model
+from compoundlab.composition.registry import composer_class
+from compoundlab.datasets.splits import Split, make_split
+from compoundlab.datasets.tables import load_compounds
+from compoundlab.errors import InputError
+from compoundlab.spaces.space import Space
+from compoundlab.storage import cache_folder, read_container, write_container
+
+FOLDS = 5
+MIN_PEERS = 20
+MAX_CACHED_PARAMETERS = 50_000_000  # larger models are fitted again rather than fill the disk
+
+
+class Peers(NamedTuple):
+    cosines: Tensor
+    median_rank: float  # of a sample of 200
+
+
+class HeldOut:
+    """Cross-fitting for one composer, done on demand and kept on disk.
+
+    Fold 0 is the test part of ``make_split(load_compounds(space))``, and its model is ``fit(name, space, split)``.
+    That model also composes whatever is not in the split. A composer with leave-one-out predictions needs
+    nothing more. For the others, the rest is cut into four more folds, each with a model of its own.
+    """
+
+    def __init__(self, name: str, space: Space) -> None:
+        self.name, self.space, self._kind = name, space, composer_class(name)
+        if space.compounds is None and self._kind.learns():
+            raise InputError(f"The space {space.name} has no list of compounds to learn from. Try addition.")
+        listed = pl.DataFrame(schema=["modifier", "head"]) if space.compounds is None else load_compounds(space)
+        self._split = make_split(listed)
+        self._model: Model | None = None
+        self._vectors: dict[int, Tensor] = {}
+        self._peers: dict[int | None, Peers | None] = {}
+        self._lock = threading.Lock()
+
+    def compose(self, modifier: str, head: str, progress: Progress | bool = True) -> Tensor:
+        """The held-out vector. The model that it needs is fitted first, if it hasn't been."""
+        fold, at = self._place(modifier, head)
+        self._prepare(fold, progress)
+        if fold is not None:
+            return self._vectors[fold][at]
+        assert self._model is not None
+        return self._model.held_out(modifier, head)
+
+    def is_ready(self, modifier: str, head: str) -> bool:
+        """Whether `compose` can answer without fitting or loading."""
+        return self._has(self._place(modifier, head)[0])
+
+    def fit_next(self, progress: Progress | bool = True) -> bool:
+        """Fit one of the folds that no one has asked for yet. False if there is none."""
+        waiting = [fold for fold in range(len(self._folds)) if not self._has(fold)]
+        if waiting:
+            self._prepare(waiting[0], progress)
+        return bool(waiting)
+
+    @cached_property
+    def dictionary(self) -> tuple[Tensor, Tensor]:
+        """The rows and vectors of the split's compounds and constituents; of all words if there is no split."""
+        rows = torch.cat([rows for _, rows in self._parts]).unique()
+        if not len(rows):
+            return torch.arange(len(self.space), device=rows.device), self.space.vectors
+        return rows, self.space.vectors[rows]
+
+    def rank(self, composed: Tensor, compounds: Tensor) -> Tensor:
+        """Target-centric ranks of composed vectors for the compounds in these rows of the space."""
+        rows, vectors = self.dictionary
+        at = torch.searchsorted(rows, compounds.contiguous()).clamp_max(len(rows) - 1)
+        own = at.where(rows[at] == compounds, -1)
+        return ranks.target_centric_ranks(composed, self.space.vectors[compounds], vectors, own)
+
+    def peers(self, modifier: str, head: str) -> Peers | None:
+        """How the model that composed this pair does on other held-out compounds. None if there are too few."""
+        fold, _ = self._place(modifier, head)
+        if fold not in self._peers:
+            self._prepare(fold, True)
+            if fold is not None:
+                rows, composed = self._folds[fold][1], self._vectors[fold]
+            else:
+                assert self._model is not None
+                # Leave-one-out vectors are there already. Otherwise it takes the test part.
+                rows = self._model.trained_on if issubclass(self._kind, ClosedForm) else self._parts[2][1]
+                composed = self._model.held_out_rows(rows)
+            sample = slice(None, None, 1 + len(rows) // 200)
+            self._peers[fold] = None
+            if len(rows) >= MIN_PEERS:
+                median = float(self.rank(composed[sample], rows[sample, 2]).median())
+                self._peers[fold] = Peers(ranks.cosines(composed, self.space.vectors[rows[:, 2]]), median)
+        return self._peers[fold]
+
+    def _place(self, modifier: str, head: str) -> tuple[int | None, int]:
+        """The pair's fold and its row there. The fold is None for a pair that is in none."""
+        return self._places.get((self.space.row(modifier), self.space.row(head)), (None, 0))
+
+    @cached_property
+    def _parts(self) -> list[tuple[pl.DataFrame, Tensor]]:
+        covered = (cover(self.space, part) for part in (self._split.train, self._split.dev, self._split.test))
+        return [(part.table, part.rows) for part in covered]
+
+    @cached_property
+    def _folds(self) -> list[tuple[pl.DataFrame, Tensor]]:
+        if not self._kind.learns() or issubclass(self._kind, ClosedForm):
+            return []
+        train, dev, test = self._parts
+        table, rows = pl.concat([train[0], dev[0]]), torch.cat([train[1], dev[1]])
+        pair = rows[:, :2].cpu().unique(dim=0, return_inverse=True)[1] if len(rows) else rows[:, 0].cpu()
+        fold = torch.randperm(len(rows), generator=torch.Generator().manual_seed(0))[pair] % (FOLDS - 1)
+        return [test, *((table.filter((fold == n).numpy()), rows[fold == n]) for n in range(FOLDS - 1))]
+
+    @cached_property
+    def _places(self) -> dict[tuple[int, int], tuple[int | None, int]]:
+        return {
+            (modifier, head): (fold, at)
+            for fold, (_, rows) in enumerate(self._folds)
+            for at, (modifier, head, _) in enumerate(rows.tolist())
+        }
+
+    def _has(self, fold: int | None) -> bool:
+        return self._model is not None if fold is None else fold in self._vectors
+
+    def _prepare(self, fold: int | None, progress: Progress | bool) -> None:
+        """Load or fit a fold's vectors, or with None the model for everything outside the folds."""
+        if self._has(fold):
+            return
+        with self._lock, progress_bar(progress, self.name) as report:
+            if not self._has(fold):
+                with suppress(InputError, OSError):  # not cached, or damaged
+                    self._load(fold)
+            if not self._has(fold):
+                self._fit(fold or 0, report)
+
+    def _load(self, fold: int | None) -> None:
+        if fold is None:
+            self._model = load_model(self._file(None), self.space)
+        else:
+            self._vectors[fold] = read_container(self._file(fold), "checkpoint")[0]["composed"].to(self.space.vectors)
+
+    def _fit(self, fold: int, progress: Progress) -> None:
+        split = self._split
+        if fold:
+            rest = pl.concat([table for other, (table, _) in enumerate(self._folds) if other != fold])
+            inner = make_split(rest, shares=(7 / 8, 1 / 8, 0))
+            split = Split(inner.train, inner.dev, self._folds[fold][0], inner.dropped)
+        step = f"fold {fold + 1} of {FOLDS}, " if self._folds else ""
+        model = fit(self.name, self.space, split, progress=lambda share, text: progress(share, step + text))
+        if self._folds:
+            composed = self._vectors[fold] = model.held_out_rows(self._folds[fold][1])
+            with suppress(OSError):  # a full or read-only disk costs only the cache
+                write_container(self._file(fold), "checkpoint", {"composed": composed}, {})
+        if not fold:
+            self._model = model
+            if self._kind.learns() and model.composer.parameter_count() <= MAX_CACHED_PARAMETERS:
+                with suppress(OSError):
+                    model.save(self._file(None))
+
+    def _file(self, fold: int | None) -> Path:
+        return cache_folder() / f"{self.name}-{self._key}" / ("model" if fold is None else f"fold-{fold}")
+
+    @cached_property
+    def _key(self) -> str:
+        """Changes with the space, the compounds and the code that fits, so a cached result is never stale."""
+        digest = hashlib.sha256(self.space.fingerprint.encode())
+        for _, rows in self._parts:
+            digest.update(repr(rows.tolist()).encode())
+        for code in (self._kind, ClosedForm, HeldOut, Model, fit, partition, ridge, training):
+            try:
+                digest.update(Path(inspect.getfile(code)).read_bytes())
+            except (OSError, TypeError):  # a composer defined in a notebook is not trusted across runs
+                digest.update(torch.Generator().seed().to_bytes(8))
+        return digest.hexdigest()[:16]

@@ -1,0 +1,106 @@
+"""The default composer: kernel ridge regression on what addition leaves unexplained."""
+
+import math
+
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from compoundlab.composition.composer import ClosedForm, Examples, Progress, Words
+from compoundlab.composition.partition import find_leaves, grow_tree
+from compoundlab.composition.ridge import BLOCK, memory_needed, solve_ridge
+from compoundlab.device import require_memory
+from compoundlab.errors import InputError
+
+
+class Kernel(ClosedForm):
+    """p = μ + a(u′ + v′) + Σᵢ αᵢ k(u′, v′; u′ᵢ, v′ᵢ), where μ is the mean constituent and u′ = u − μ.
+
+    A compound borrows what was left unexplained in training compounds with a similar modifier *and* a similar
+    head. With r(x, y; γ) = exp(γ(cos(x, y) − 1)), the kernel is
+
+        k = r(u) r(v) + 0.05 (r(u) + r(v)) + 0.45 r(u + v) + 0.1
+
+    The term on u + v lets *program music* learn from *music program*. The constants were chosen on the dev part of
+    en-wiki. Saved models depend on them, so other constants belong in a composer of another name.
+
+    Past ``max_exact`` training compounds, they are divided into groups of similar modifiers and, a second time,
+    into groups of similar heads. Each group is solved exactly, and a compound gets the mean of its two groups'
+    answers. Time and memory then grow linearly, and leaving one out stays exact.
+    """
+
+    batch_size = 2**15
+    mean: Tensor
+    pairs: Tensor  # u and v of the training compounds
+    trees: Tensor  # one for each way of dividing them
+    leaves: Tensor  # for each tree, the group of each training compound
+    alpha: Tensor  # for each tree, a row a training compound
+
+    def build(self, d: int, ridge: float = 1.3, max_exact: int = 20_000) -> None:
+        if not ridge > 0 or max_exact < 2:
+            raise InputError("ridge must be greater than 0, and max_exact at least 2.")
+        self.ridge, self.max_exact = ridge, max_exact
+        for name in ("mean", "pairs", "trees", "leaves", "alpha", "left_out"):
+            self.register_buffer(name, torch.empty(0))
+
+    def parameter_count(self) -> int:
+        return self.alpha.numel()
+
+    def prior(self, u: Tensor, v: Tensor) -> Tensor:
+        return self.mean + 0.13 * (u + v - 2 * self.mean)
+
+    def directions(self, u: Tensor, v: Tensor) -> Tensor:
+        u, v = normalize(u - self.mean), normalize(v - self.mean)
+        return torch.stack([u, v, normalize(u + v)])
+
+    @staticmethod
+    def k(these: Tensor, those: Tensor) -> Tensor:
+        """The kernel between two sets of `directions`."""
+        ru, rv, r_sum = (
+            torch.addmm(these.new_tensor(-γ), x, y.T, alpha=γ).exp_()
+            for x, y, γ in zip(these, those, (3.3, 3.3, 2.6), strict=True)
+        )
+        return r_sum.mul_(0.45).addcmul_(ru, rv).add_(ru.add_(rv), alpha=0.05).add_(0.1)
+
+    def keys(self, u: Tensor, v: Tensor) -> list[Tensor]:
+        """What each tree divides by. A little of the other word lets it cut a family that is too large."""
+        return [u + 0.1 * v, v + 0.1 * u]
+
+    def solve(self, train: Examples, progress: Progress) -> None:
+        u, v, n = train.u, train.v, len(train)
+        depth = 0 if n <= self.max_exact else math.ceil(math.log2(n / (self.max_exact // 2)))
+        needed = memory_needed(math.ceil(n / 2**depth)) + 10 * u.nbytes
+        require_memory(needed, u.device, "Fitting kernel", "Pass a smaller max_exact.")
+        self.mean, self.pairs = (u + v).mean(0) / 2, torch.stack([u, v])
+        keys = self.keys(u, v)[: 2 if depth else 1]
+        self.trees = torch.stack([grow_tree(key, depth) for key in keys])
+        self.leaves = torch.stack([find_leaves(tree, key) for tree, key in zip(self.trees, keys, strict=True)])
+        self.alpha, self.left_out = u.new_zeros(len(keys), *u.shape), train.observed.clone()
+
+        groups = [(tree, leaf) for tree in range(len(keys)) for leaf in self.leaves[tree].unique()]
+        for done, (tree, leaf) in enumerate(groups):
+            members = self.leaves[tree] == leaf
+            x = self.directions(u[members], v[members])
+
+            def report(share: float, done: int = done) -> None:
+                progress((done + share) / len(groups), f"{(done + share) / len(groups):.0%}")
+
+            residuals = train.observed[members] - self.prior(u[members], v[members])
+            self.alpha[tree, members], errors = solve_ridge(
+                lambda rows, columns, x=x: self.k(x[:, rows], x[:, columns]),  # type: ignore[misc]
+                residuals,
+                self.ridge,
+                report,
+            )
+            self.left_out[members] -= errors / len(keys)
+
+    def forward(self, u: Tensor, v: Tensor, words: Words) -> Tensor:
+        p, x = self.prior(u, v), self.directions(u, v)
+        for tree, key, leaves, alpha in zip(self.trees, self.keys(u, v), self.leaves, self.alpha, strict=False):
+            found = find_leaves(tree, key)
+            for leaf in found.unique():
+                members = leaves == leaf if len(tree) else slice(None)
+                those, weights = self.directions(*self.pairs[:, members]), alpha[members]
+                for rows in (found == leaf).nonzero()[:, 0].split(BLOCK):
+                    p[rows] += self.k(x[:, rows], those) @ weights / len(self.trees)
+        return p

@@ -1,0 +1,129 @@
+"""Gradient descent on the cosine loss, with early stopping."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn.functional import cosine_similarity
+
+from compoundlab.composition.composer import Composer, Examples, Progress
+from compoundlab.device import has_fast_bfloat16
+from compoundlab.errors import InputError, check_choice
+
+RECIPES = ("quick", "thesis")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Adagrad's settings. The defaults are those of Dima 2019 §5.4."""
+
+    learning_rate: float = 0.01
+    dropout: float = 0.0
+    batch_size: int = 100
+    patience: int = 5  # epochs without a better dev loss, after which the best state is restored
+    tolerance: float = 0.0  # by how much a dev loss must be better to count for the patience
+    max_epochs: int = 1000
+    fresh_start: bool = False  # forget the first step's gradient, see `train`
+    mixed_precision: bool = False  # multiply in bfloat16, on hardware that does so quickly
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.dropout < 1:
+            raise InputError("dropout is at least 0 and less than 1.")
+        for name in ("learning_rate", "batch_size", "patience", "max_epochs"):
+            if not getattr(self, name) > 0:
+                raise InputError(f"{name} must be greater than 0.")
+
+    @staticmethod
+    def named(name: str, composer: type[Composer], **changes: float) -> "Recipe":
+        check_choice("recipe", name, RECIPES)
+        quick = {"fresh_start": True, "tolerance": 2e-4, "patience": 2, **composer.quick}
+        return Recipe(**{**composer.thesis, **(quick if name == "quick" else {}), **changes})  # type: ignore[arg-type]
+
+
+def cosine_loss(composed: Tensor, observed: Tensor) -> Tensor:
+    return 1 - cosine_similarity(composed, observed, eps=1e-12).mean()
+
+
+def memory_needed(composer: Composer, recipe: Recipe) -> int:
+    """Bytes for the parameters, Adagrad's sums, the best state so far, and the gradients of a batch."""
+    tables = composer.word_tables()
+    sparse = sum(table.weight.numel() for table in tables)
+    dense = sum(parameter.numel() for parameter in composer.parameters()) - sparse
+    batch = 20 * recipe.batch_size * sum(table.embedding_dim for table in tables)
+    return 4 * (3 * sparse + 5 * dense + batch)
+
+
+def train(
+    composer: Composer, examples: Examples, dev: Examples, recipe: Recipe, seed: int, progress: Progress
+) -> list[dict[str, float]]:
+    """Train until the dev loss stops falling, leave the best state in place, and return each epoch's losses."""
+    device = examples.u.device
+    # Generators of its own keep a fit repeatable while a widget fits another model in the background.
+    composer.dropout, composer.generator = recipe.dropout, torch.Generator(device).manual_seed(seed)
+    shuffler = torch.Generator().manual_seed(seed)
+    mixed = recipe.mixed_precision and has_fast_bfloat16(device)
+    optimiser = Adagrad(composer, recipe.learning_rate)
+    best = {name: value.clone() for name, value in composer.state_dict().items()}
+    best_loss, to_beat, waited = torch.inf, torch.inf, 0
+    history: list[dict[str, float]] = []
+    for epoch in range(1, recipe.max_epochs + 1):
+        composer.train()
+        total = examples.u.new_zeros(())
+        batches = torch.randperm(len(examples), generator=shuffler).to(device).split(recipe.batch_size)
+        for step, rows in enumerate(batches):
+            batch = examples[rows]
+            with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
+                composed = composer(batch.u, batch.v, batch.words)
+            loss = cosine_loss(composed.float(), batch.observed)
+            loss.backward()
+            optimiser.step()
+            if recipe.fresh_start and (epoch, step) == (1, 0):
+                # The cosine's gradient grows as the vector shrinks. From weights near zero the first one is
+                # huge, and Adagrad, which divides by all past gradients, would crawl ever after.
+                optimiser.forget()
+            total += loss.detach() * len(rows)
+            if step % 8 == 0:
+                progress(None, f"epoch {epoch}" + (f", dev loss {best_loss:.4f}" if history else ""))
+        dev_loss = float(cosine_loss(composer.predict(dev.u, dev.v, dev.words), dev.observed))
+        history.append({"epoch": epoch, "train_loss": float(total) / len(examples), "dev_loss": dev_loss})
+        if dev_loss < best_loss:
+            best_loss = dev_loss
+            for name, value in composer.state_dict().items():
+                best[name].copy_(value)
+        to_beat, waited = (dev_loss - recipe.tolerance, 0) if dev_loss < to_beat else (to_beat, waited + 1)
+        if waited == recipe.patience:
+            break
+    composer.load_state_dict(best)
+    composer.generator = None
+    return history
+
+
+class Adagrad:
+    """Adagrad (Duchi et al. 2011) that touches only the rows of a word table that the batch used.
+
+    torch's own makes several sparse copies of every row, which dominates the time where a row is a matrix.
+    """
+
+    def __init__(self, composer: Composer, learning_rate: float) -> None:
+        self.learning_rate = learning_rate
+        self.sums = {table.weight: torch.zeros_like(table.weight) for table in composer.word_tables()}
+        dense = [parameter for parameter in composer.parameters() if parameter not in self.sums]
+        on_cpu = all(parameter.is_cpu for parameter in dense)
+        self.dense = torch.optim.Adagrad([{"params": dense}], learning_rate, fused=on_cpu or None)
+
+    def forget(self) -> None:
+        for squares in (*self.sums.values(), *(state["sum"] for state in self.dense.state.values())):
+            squares.zero_()
+
+    @torch.no_grad()
+    def step(self) -> None:
+        self.dense.step()
+        self.dense.zero_grad()
+        for table, squares in self.sums.items():
+            gradient, table.grad = table.grad, None
+            assert gradient is not None
+            rows, where = gradient._indices()[0].unique(return_inverse=True)
+            summed = table.new_zeros(len(rows), table.shape[1]).index_add_(0, where, gradient._values())
+            touched = squares.index_select(0, rows).addcmul_(summed, summed)
+            squares.index_copy_(0, rows, touched)
+            table.index_add_(0, rows, summed.div_(touched.sqrt_().add_(1e-10)), alpha=-self.learning_rate)

@@ -1,0 +1,1 @@
+"""The study behind the explorer: one compound, its composed and observed neighbours, and their map."""

@@ -1,0 +1,129 @@
+"""Exploring a compound: compose it, and search around the composed and the observed vector."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import polars as pl
+import torch
+from torch import Tensor
+
+from compoundlab.composition.composer import Progress
+from compoundlab.composition.held_out import HeldOut
+from compoundlab.composition.ranks import cosines
+from compoundlab.composition.registry import DEFAULT_COMPOSER, composer_class
+from compoundlab.errors import InputError
+from compoundlab.exploration.compounds import Compound, CompoundIndex
+from compoundlab.exploration.result import OBSERVED, Exploration
+from compoundlab.spaces.files import load_space
+from compoundlab.spaces.space import Space
+
+MAX_K = 30  # beyond this the labels of a map are no longer legible
+
+
+@lru_cache(maxsize=4)
+def compound_index(space: Space) -> CompoundIndex:
+    return CompoundIndex(space)
+
+
+@lru_cache(maxsize=6)
+def _held_out(name: str, version: int, space: Space) -> HeldOut:
+    return HeldOut(name, space)
+
+
+def held_out(name: str, space: Space) -> HeldOut:
+    """The cross-fitted composer that all explorations of a space share, until its class is defined anew."""
+    return _held_out(name, id(composer_class(name)), space)
+
+
+def check_k(k: int) -> None:
+    if not 1 <= k <= MAX_K:
+        raise InputError(f"k is between 1 and {MAX_K}. For longer lists, use space.neighbours.")
+
+
+def explore(
+    compound: str,
+    space: str | Path | Space = "en-wiki",
+    composer: str = DEFAULT_COMPOSER,
+    compare: str | None = None,
+    k: int = 10,
+    hide_shared: bool = False,
+    progress: Progress | bool = True,
+) -> Exploration:
+    """The ``k`` neighbours of a compound's composed vector beside those of its observed one.
+
+    ``compare`` names a second composer. ``hide_shared`` passes over neighbours that share a constituent with
+    the compound. The composed vector always comes from a model that never saw the compound.
+    """
+    check_k(k)
+    space = load_space(space)
+    index = compound_index(space)
+    target = index.resolve(compound)
+    models = {name: held_out(name, space) for name in (composer, compare) if name is not None}
+    vectors = {name: model.compose(target.modifier, target.head, progress) for name, model in models.items()}
+    if target.word is not None:
+        vectors[OBSERVED] = space[target.word]
+    lists = {name: _neighbours(index, target, vector, k, hide_shared) for name, vector in vectors.items()}
+
+    scores = []
+    for name, model in models.items():
+        cosine = rank = overlap = percentile = usual_rank = None
+        if target.word is not None:
+            row = torch.tensor([space.row(target.word)], device=space.vectors.device)
+            cosine = float(cosines(vectors[name][None], space.vectors[row]))
+            rank = int(model.rank(vectors[name][None], row))
+            overlap = len(lists[name].keys() & lists[OBSERVED].keys())
+            if peers := model.peers(target.modifier, target.head):
+                percentile, usual_rank = (
+                    100 * float((peers.cosines < cosine).double().mean()),
+                    peers.median_rank,
+                )
+        scores.append((name, cosine, rank, overlap, percentile, usual_rank))
+
+    def is_linked(name: str, word: str) -> bool:
+        """Lists are compared with the observed one, and with each other only where there is none."""
+        partners = [OBSERVED] if name != OBSERVED and OBSERVED in lists else lists.keys() - {name}
+        return any(word in lists[other] for other in partners)
+
+    rows = [
+        (name, position, word, cosine, is_linked(name, word))
+        + (index.shares_constituent(word, target), index.constituents(word) is not None)
+        for name, found in lists.items()
+        for position, (word, cosine) in enumerate(found.items(), 1)
+    ]
+    flags = dict.fromkeys(("in_other_list", "shares_constituent", "is_compound"), bool)
+    table = pl.DataFrame(rows, {"source": str, "position": int, "word": str, "cosine": float, **flags}, orient="row")
+    if space.lexicon is not None:
+        known = space.lexicon.filter(pl.col("word").is_in(table["word"].to_list())).unique("word", keep="first")
+        table = table.join(known, "word", "left", maintain_order="left")
+    schema = {
+        "composer": str,
+        "cosine": float,
+        "rank": int,
+        "overlap": int,
+        "percentile": float,
+        "usual_rank": float,
+    }
+    return Exploration(
+        space,
+        target,
+        k,
+        hide_shared,
+        bool(index.rare),
+        vectors,
+        table,
+        pl.DataFrame(scores, schema, orient="row"),
+    )
+
+
+def _neighbours(index: CompoundIndex, target: Compound, vector: Tensor, k: int, hide: bool) -> dict[str, float]:
+    """The compound itself is left out of every list, so that the lists can be compared."""
+    space, wanted = index.space, 4 * k
+    while True:
+        found = {
+            word: cosine
+            for word, cosine in space.neighbours(vector, wanted).iter_rows()
+            if word != target.word and word not in index.rare and not (hide and index.shares_constituent(word, target))
+        }
+        if len(found) >= k or wanted >= len(space):
+            return dict(list(found.items())[:k])
+        wanted *= 4

@@ -1,0 +1,108 @@
+"""What `explore` finds."""
+
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+import torch
+from torch import Tensor
+
+import compoundlab
+from compoundlab.exploration.compounds import Compound
+from compoundlab.exploration.reading import Reading, read, shown_rank
+from compoundlab.spaces.projection import Projection, project
+from compoundlab.spaces.space import Space
+from compoundlab.spelling import readable
+
+OBSERVED = "observed"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Exploration:
+    space: Space
+    compound: Compound
+    k: int
+    hide_shared: bool
+    hides_rare: bool
+    vectors: dict[str, Tensor]  # under each composer's name, and "observed" if the space has the compound
+    # One row a neighbour: source, position, word, cosine, in_other_list, shares_constituent, is_compound,
+    # and the columns of the space's lexicon.
+    table: pl.DataFrame
+    # One row a composer: cosine, rank, overlap, the cosine's percentile among other compounds, and the
+    # composer's usual_rank on those.
+    scores: pl.DataFrame
+    _maps: dict[str, Projection] = field(default_factory=dict)
+
+    @property
+    def composers(self) -> list[str]:
+        return self.scores["composer"].to_list()
+
+    @property
+    def about(self) -> dict[str, Any]:
+        """The compound's frequency, occurrences and gloss, as far as they are known."""
+        return {} if self.compound.word is None else self.space.about(self.compound.word)
+
+    @property
+    def reading(self) -> Reading:
+        """What the numbers suggest, in plain words."""
+        return read(self.compound, self.scores, self.about.get("occurrences"), self.k)
+
+    @property
+    def figures(self) -> str:
+        """The numbers as text: those of each composer, and the compound's frequency."""
+        lines = [
+            f"{name}: cosine {cosine:.2f} · rank {shown_rank(rank)} · overlap {overlap} of {self.k}"
+            for name, cosine, rank, overlap, *_ in self.scores.drop_nulls("rank").iter_rows()
+        ]
+        if (frequency := self.about.get("frequency")) is not None:
+            lines.append(f"frequency {frequency:,}")
+        return "  |  ".join(lines)
+
+    def map(self, method: str = "umap") -> Projection:
+        """The compound, its constituents and all neighbours in two dimensions, by ``"umap"`` or ``"pca"``.
+
+        The table has word, role, source, x and y. All points are fitted together.
+        """
+        if method not in self._maps:
+            compound = self.compound
+            points: list[tuple[str, str, str | None]] = [
+                (compound.word or compound.label, OBSERVED if source == OBSERVED else "composed", source)
+                for source in self.vectors
+            ]
+            words: dict[str, tuple[str, str | None]] = {compound.modifier: ("modifier", None)}
+            words.setdefault(compound.head, ("head", None))
+            for word, source, linked in self.table.select("word", "source", "in_other_list").iter_rows():
+                words.setdefault(word, ("neighbour", "both" if linked else source))
+            points += [(word, *role) for word, role in words.items()]
+            vectors = torch.stack([*self.vectors.values(), *(self.space[word] for word in words)])
+            table = pl.DataFrame(points, ["word", "role", "source"], orient="row")
+            self._maps[method] = project(vectors, table, method)
+        return self._maps[method]
+
+    def chart(self, method: str = "umap") -> Any:
+        """The whole figure: reading, lists and map."""
+        return compoundlab.exploration_chart(self, method)
+
+    def save(self, path: str | Path, method: str = "umap") -> Path:
+        """Write the figure as SVG, PNG or PDF, according to the file's ending."""
+        return self.chart(method).export(path)
+
+    def __repr__(self) -> str:
+        reading = self.reading
+        title = f"{self.compound.label}: {reading.verdict}"
+        told = (self.about.get("gloss"), self.figures, *reading.sentences, *reading.cautions)
+        columns = [
+            [source, *(_cell(row) for row in self.table.filter(source=source).to_dicts())] for source in self.vectors
+        ]
+        lists = ("".join(cell.ljust(34) for cell in cells).rstrip() for cells in zip_longest(*columns, fillvalue=""))
+        return "\n".join([title, *filter(None, told), "", *lists, "", "= in another list   * shares a constituent"])
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        return {**self.chart()._repr_mimebundle_(**options), "text/plain": repr(self)}
+
+
+def _cell(row: dict[str, Any]) -> str:
+    marks = " =" * row["in_other_list"] + " *" * row["shares_constituent"]
+    return f"{row['cosine']:.2f} {readable(row['word'])}{marks} "

@@ -1,0 +1,78 @@
+"""Real JupyterLab in headless Chromium, with every request to another host refused and recorded."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+CHROMIUM = os.environ.get("COMPOUNDLAB_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+
+
+@contextmanager
+def serve(folder, command=None):
+    """Start `compoundlab lab` and yield the address, with its token, that it prints."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    private = {f"JUPYTER{name}_DIR": str(folder / "jupyter") for name in ("_CONFIG", "_RUNTIME", "LAB_WORKSPACES")}
+    command = command or [sys.executable, "-m", "compoundlab", "lab", str(folder / "course")]
+    log = folder / "server.log"
+    with log.open("w") as output:
+        server = subprocess.Popen(
+            [*command, "--no-browser", f"--port={port}"],
+            env=os.environ | private,
+            stdout=output,
+            stderr=output,
+        )
+    try:
+        deadline = time.monotonic() + 120
+        while not (found := re.search(r"http://127\.0\.0\.1:\d+/\S*token=\w+", log.read_text())):
+            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.2)
+        yield found.group()
+    finally:
+        server.terminate()
+        server.wait(60)
+
+
+@contextmanager
+def browse(address, width=1440, height=1000):
+    """Yield the page, and the list that collects the requests it tried to make to other hosts."""
+    from playwright.sync_api import sync_playwright
+
+    outside = []
+
+    def refuse(route):
+        outside.append(route.request.url)
+        route.abort()
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        page = browser.new_page(viewport={"width": width, "height": height})
+        page.set_default_timeout(240_000)
+        page.route(lambda url: urlsplit(url).scheme != "blob" and urlsplit(url).hostname != "127.0.0.1", refuse)
+        page.goto(address)
+        page.get_by_text(re.compile(r"\| Idle")).wait_for()
+        yield page, outside
+        browser.close()
+
+
+def run_first_cell(page):
+    page.locator(".jp-CodeCell .cm-content").first.click()
+    page.keyboard.press("Control+Enter")
+
+
+def label(page, panel, text):
+    """A piece of text in the lists or on the map."""
+    return page.locator(f"[data-panel={panel}]").first.get_by_text(text, exact=True).first
+
+
+def enter(page, text):
+    box = page.get_by_role("combobox", name="Type a compound").first
+    box.fill(text)
+    box.press("Enter")

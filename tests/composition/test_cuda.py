@@ -1,0 +1,47 @@
+"""The GPU must give what the CPU gives."""
+
+import pytest
+import torch
+
+import compoundlab as cl
+
+pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
+
+
+@pytest.fixture
+def on_gpu(make_toy):
+    cl.set_device("cuda")
+    try:
+        space = make_toy()
+    finally:
+        cl.set_device(None)
+    assert space.vectors.is_cuda
+    return space
+
+
+def test_neighbours(toy, on_gpu):
+    for cpu, gpu in zip(toy.search(toy.vectors, 5), on_gpu.search(toy.vectors, 5), strict=True):
+        torch.testing.assert_close(gpu.cpu(), cpu, atol=1e-5, rtol=0)
+
+
+@pytest.mark.parametrize("name", cl.COMPOSERS)
+def test_a_model_composes_and_ranks_alike(toy, on_gpu, toy_split, tmp_path, name):
+    model = cl.fit(name, on_gpu, toy_split)
+    model.save(tmp_path / "model")
+    gpu = cl.evaluate(model, on_gpu, toy_split.test).table
+    cpu = cl.evaluate(cl.load_model(tmp_path / "model", toy), toy, toy_split.test).table
+    assert (gpu["cosine"] - cpu["cosine"]).abs().max() < 1e-4
+    assert (gpu["rank"] - cpu["rank"]).abs().max() <= 1
+
+
+@pytest.mark.parametrize("name", cl.COMPOSERS)
+def test_fitting_reaches_the_same_loss(toy, on_gpu, toy_split, name):
+    cpu, gpu = (cl.evaluate(cl.fit(name, s, toy_split), s, toy_split.test).summary for s in (toy, on_gpu))
+    assert gpu["cosine_distance"] == pytest.approx(cpu["cosine_distance"], abs=0.02)
+
+
+@pytest.mark.parametrize("name", ["kernel", "fulladd"])
+def test_exploring(toy, on_gpu, toy_split, name):
+    cpu, gpu = (cl.explore(toy_split.train["compound"][0], space, name) for space in (toy, on_gpu))
+    assert gpu.scores["cosine"][0] == pytest.approx(cpu.scores["cosine"][0], abs=0.02)
+    assert gpu.map("pca").table["x"].is_finite().all()

@@ -1,0 +1,72 @@
+import os
+from pathlib import Path
+
+import polars as pl
+import pytest
+import torch
+from hypothesis import settings
+
+import compoundlab as cl
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("COMPOUNDLAB_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("COMPOUNDLAB_DEVICE", "cpu")
+        yield
+
+
+@pytest.fixture(scope="session")
+def make_toy():
+    """Makes a toy space in which a compound is a noisy function of its parts."""
+
+    def make(seed=0, n=500, dimensions=16, name="toy"):
+        rng = torch.Generator().manual_seed(seed)
+        simple = torch.nn.functional.normalize(torch.randn(40, dimensions, generator=rng))
+        pairs = torch.randperm(1600, generator=rng)[:n]
+        u, v = simple[pairs // 40], simple[pairs % 40]
+        turn = torch.randn(dimensions, dimensions, generator=rng) / dimensions**0.5
+        observed = 0.3 * u + v + 0.8 * u @ turn + 0.05 * torch.randn(n, dimensions, generator=rng)
+        rows = [(f"w{p // 40}", f"w{p % 40}", f"w{p // 40}_w{p % 40}") for p in pairs.tolist()]
+        compounds = pl.DataFrame(rows, ["modifier", "head", "compound"], orient="row")
+        words = [f"w{at}" for at in range(40)] + compounds["compound"].to_list()
+        return cl.Space(words, torch.cat([simple, observed]), name=name, compounds=compounds)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def toy(make_toy):
+    return make_toy()
+
+
+@pytest.fixture(scope="session")
+def toy_split(toy):
+    return cl.make_split(toy.compounds)
+
+
+@pytest.fixture(scope="session")
+def english():
+    return cl.load_space("en-wiki")
+
+
+@pytest.fixture(scope="session")
+def mirror():
+    folder = Path(os.environ.get("COMPOUNDLAB_MIRROR", "no mirror"))
+    if not (folder / "manifest.tsv").is_file():
+        pytest.skip("COMPOUNDLAB_MIRROR does not name a folder of gold sets")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def wordnet():
+    from compoundlab.datasets.wordnet import WordNet
+
+    folder = Path(os.environ.get("WNSEARCHDIR", "/usr/share/wordnet"))
+    if not (folder / "data.noun").is_file():
+        pytest.skip("WordNet is not installed; WNSEARCHDIR names its folder")
+    return WordNet(folder)

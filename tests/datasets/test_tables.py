@@ -1,0 +1,77 @@
+import csv
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import compoundlab as cl
+
+EXPECTED = [("olive", "oil", "olive_oil"), ("null", "nan", "null_nan")]
+
+
+def load(tmp_path, content):
+    path = tmp_path / "list.txt"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return cl.load_compounds(path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "modifier,head\nolive,oil\nnull,nan\n",
+        "\ufeff Head ;MODIFIER\r\noil; olive \r\n;\r\nnan;null\r\n",
+        "w1\tw2\rolive\toil\rnull\tnan",
+        "My compounds, 2nd try\n\nmodifier;head;;\nolive;oil;;\nnull;nan;;\n",
+        "compound\nolive_oil\nnull_nan\n",
+        "olive oil olive_oil\nnull  nan null_nan\n",
+        "olive oil\nnull nan\n",
+        "olive\toil\nnull\tnan\n",
+        '"modifier"\t"head"\n"olive"\t"oil"\n"null"\t"nan"\n',
+        '"modifier","head"\n"olive","oil"\n"null","nan"\n',
+    ],
+)
+def test_the_same_table_however_it_is_saved(tmp_path, text):
+    assert load(tmp_path, text).rows() == EXPECTED
+
+
+def test_further_columns_become_numbers_where_they_are(tmp_path):
+    table = load(tmp_path, "modifier;head;rating;n;note\na;b;4,5;3;x\nc;d;2;;1\n")
+    assert table.drop("modifier", "head", "compound").rows() == [(4.5, 3, "x"), (2.0, None, "1")]
+
+
+def test_a_quote_in_a_tsv_is_part_of_a_word(tmp_path):
+    assert load(tmp_path, 'modifier\thead\n"big\tbang\nred\ttape\n')["modifier"].to_list() == ['"big', "red"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "no compounds"),
+        ("modifier,head\nolive,oil\nlonely,\n", "line 3 names no modifier and head"),
+        ("modifier,head\nolive,oil,extra\n", "line 2 has 3 fields"),
+        ("modifier,w1,head\na,b,c\n", "more than one modifier column"),
+        ('modifier,head\nolive,"oil\nred,tape\n', "quote left open"),
+        ("olive oil\t4.5\n", "line 1.*header"),
+        ("head,rating\noil,4.5\n", "line 1.*header"),
+        ("first,second,rating\nolive,oil,4\n", "line 1.*header"),
+        ("modifier,head\nKäse,Brot\n".encode("latin-1"), "not UTF-8"),
+    ],
+)
+def test_errors_name_the_file_and_the_cause(tmp_path, content, cause):
+    with pytest.raises(cl.InputError, match=f"list.txt.*{cause}"):
+        load(tmp_path, content)
+
+
+words = st.text("abcü,;\"'=", min_size=1, max_size=6)
+
+
+@given(
+    st.lists(st.tuples(words, words), min_size=1, max_size=12),
+    st.sampled_from(",;"),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+)
+def test_whatever_a_spreadsheet_writes_is_read_back(tmp_path_factory, rows, delimiter, end):
+    path = tmp_path_factory.getbasetemp() / "sheet.csv"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter=delimiter, lineterminator=end).writerows([("modifier", "head"), *rows])
+    assert cl.load_compounds(path).select("modifier", "head").rows() == rows

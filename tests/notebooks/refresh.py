@@ -1,0 +1,36 @@
+"""Run the notebooks and store their outputs without widget state: make notebooks"""
+
+import tempfile
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+from compoundlab.storage import atomic
+
+NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def _is_passing(output):
+    """Widgets and progress bars, which mean nothing once the kernel is gone."""
+    return WIDGET in output.get("data", {}) or (output.get("name") == "stderr" and output["text"].startswith("\r"))
+
+
+def executed(path):
+    notebook = nbformat.read(path, as_version=4)
+    with tempfile.TemporaryDirectory() as folder:
+        options = {"store_widget_state": False, "record_timing": False, "timeout": 900}
+        NotebookClient(notebook, resources={"metadata": {"path": folder}}, **options).execute()
+    notebook.metadata.pop("language_info", None)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [out for out in cell.outputs if not _is_passing(out)]
+    return notebook
+
+
+if __name__ == "__main__":
+    for path in NOTEBOOKS:
+        notebook = executed(path)
+        with atomic(path) as temporary:
+            nbformat.write(notebook, temporary)

@@ -1,0 +1,65 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+import compoundlab as cl
+from compoundlab.cli import main
+
+
+@pytest.fixture
+def run(monkeypatch, tmp_path):
+    def run(*arguments):
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setattr(sys, "argv", ["compoundlab", *arguments])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return stopped.value.code
+
+    return run
+
+
+def test_explore_prints_and_saves(run, tmp_path, capsys):
+    assert not run("explore", "melting pot", "--out", "figure.svg")
+    assert "melting pot: looks non-compositional" in capsys.readouterr().out
+    assert "UMAP map" in (tmp_path / "figure.svg").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["explore", "meltng pot"], "Did you mean melting pot"),
+        (["explore", "olive oil", "--out", "a.txt"], "ends in .svg"),
+        (["build", "nowhere", "--out", "a.space"], "which compounds"),
+        (["build", "corpus.txt", "--out", "corpus.txt"], "ends in .space"),
+    ],
+)
+def test_mistakes_get_one_line(run, arguments, cause):
+    assert cause in run(*arguments)
+
+
+def test_build_then_explore(run, tmp_path, capsys):
+    (tmp_path / "corpus.txt").write_text("Olive oils are made from the olive, and oil is good.\n" * 50)
+    (tmp_path / "list.csv").write_text("modifier,head\nolive,oil\n")
+    assert not run("build", "corpus.txt", "--compounds", "list.csv", "--out", "my.space", "--epochs", "1")
+    assert {file.name for file in tmp_path.iterdir()} == {"corpus.txt", "list.csv", "my.space"}
+    assert cl.load_compounds(tmp_path / "my.space")["occurrences"].to_list() == [50]
+    assert not run("explore", "olive oil", "--space", "my.space", "--composer", "addition")
+    assert "addition: cosine" in capsys.readouterr().out
+
+
+def test_lab_keeps_a_users_changes_and_jupyters_defaults(run, tmp_path, monkeypatch):
+    launched = []
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", launched.append)
+    monkeypatch.setattr(os, "geteuid", lambda: 1000, raising=False)
+    run("lab", "course")
+    (tmp_path / "course/01_explorer.ipynb").write_text("mine")
+    run("lab", "course")
+    assert (tmp_path / "course/01_explorer.ipynb").read_text() == "mine"
+    assert launched[1] == ["--LabApp.default_url=/lab/tree/01_explorer.ipynb"]
+
+
+def test_starting_up_loads_nothing_heavy():
+    code = "import sys, compoundlab.cli; print({'torch', 'polars', 'altair', 'numpy'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -1,0 +1,31 @@
+"""What data/README.md promises of en-wiki."""
+
+import runpy
+
+import polars as pl
+
+import compoundlab as cl
+from compoundlab.storage import shipped
+
+
+def test_the_vectors_are_those_that_users_models_were_fitted_on(english):
+    # Saved models name this fingerprint. Other vectors must ship under another name.
+    assert english.fingerprint == "91a53bed70f3d4160a368f08e1663896247e95d3716c7483c33baad35b26e31f"
+
+
+def test_size_and_contents(english):
+    assert (shipped("data") / "en-wiki.space").stat().st_size < 18_000_000
+    compounds = cl.load_compounds("en-wiki")
+    assert len(compounds) >= 12_000 and compounds["occurrences"].min() == 20
+    assert compounds.filter(compound="honeymoon").select("modifier", "head").row(0) == ("honey", "moon")
+    assert english.kind == "whole-word"
+    assert english.lexicon.filter(pl.col("frequency") < pl.col("occurrences")).is_empty()
+    assert not {"new_york", "olive_oils"} & set(english.words)
+
+
+def test_it_covers_the_rated_compounds(english, mirror, wordnet):
+    pairs = runpy.run_path(str(shipped("data") / "candidates.py"))["gold_pairs"](mirror, wordnet)
+    assert sum(f"{modifier}_{head}" in english for modifier, head in pairs.rows()) > 12_000
+    rated = (mirror / "reddy/ratings.txt").read_text(encoding="utf-8").splitlines()[1:]
+    typed = [" ".join(word[:-2] for word in line.split()[:2]) for line in rated]
+    assert sum(compound in english for compound in typed) >= 75

@@ -1,0 +1,134 @@
+import threading
+from pathlib import Path
+
+import pytest
+
+import compoundlab as cl
+from compoundlab.composition import held_out
+from compoundlab.spaces.umap_process import UMAP_PROCESS
+from compoundlab_widgets import Explorer
+
+
+def drawn(explorer, panel):
+    return [mark.get("text") for mark in explorer._panels.specs[panel]["datasets"]["marks"]]
+
+
+@pytest.fixture
+def explorer():
+    widget = Explorer("melting pot")
+    yield widget
+    widget.close()
+
+
+@pytest.fixture
+def slow_fit(monkeypatch):
+    """Holds every fit, while it reports progress, until the second event is set."""
+    started, release = threading.Event(), threading.Event()
+
+    def fit(name, space, split, progress):
+        started.set()
+        while not release.wait(0.01):
+            progress(0.5, "half way")
+        return cl.fit(name, space, split, progress=progress)
+
+    monkeypatch.setattr(held_out, "fit", fit)
+    yield started, release
+    release.set()
+
+
+def test_traits_drive_the_tables_and_the_picture(explorer):
+    explorer.compound, explorer.k, explorer.compare = "olive oil", 4, "addition"
+    assert explorer.table.equals(cl.explore("olive oil", k=4, compare="addition").table)
+    assert explorer.scores["composer"].to_list() == ["kernel", "addition"]
+    assert explorer.map.method == "umap"
+    assert "Composed by addition" in drawn(explorer, "lists")
+    assert "olive oil (observed)" in drawn(explorer, "map")
+
+
+def test_errors_show_inside_the_widget_as_text_and_go_away(explorer):
+    explorer.compound = "<b>bold</b> oil"
+    assert "is not in the space" in explorer.error
+    assert "&lt;b&gt;" in explorer._status._message.value and explorer._panels.specs == {}
+    with pytest.raises(cl.InputError, match="is not in the space"):
+        explorer.save("never.svg")
+    explorer.compound = "olive oil"
+    assert explorer.error is None and len(explorer.table) == 20
+
+
+@pytest.mark.parametrize(("trait", "value"), [("k", 0), ("composer", "nope"), ("space", "nowhere")])
+def test_a_bad_setting_from_python_raises_and_changes_nothing(explorer, trait, value):
+    with pytest.raises(cl.InputError):
+        setattr(explorer, trait, value)
+    assert explorer.table.equals(cl.explore("melting pot").table)
+
+
+def test_switching_spaces(explorer, toy):
+    explorer.space = toy
+    assert "not in the space toy" in explorer.error
+    explorer._examples.children[0].click()
+    assert explorer.result.space is toy
+    explorer.children[1].children[0]._menu.value = "en-wiki"
+    assert explorer.space is cl.load_space("en-wiki")
+
+
+def test_a_slow_answer_does_not_overwrite_a_newer_one(make_toy, slow_fit):
+    started, release = slow_fit
+    space = make_toy(seed=11)
+    explorer = Explorer("w1 w2", space, "fulladd")
+    assert started.wait(60)
+    explorer.compound = "w3 w4"
+    release.set()
+    assert explorer.result.compound.label == "w3 w4"
+    assert explorer.map.table["word"][0] in ("w3 w4", "w3_w4")
+    explorer.close()
+
+
+def test_choosing_another_composer_abandons_a_fit(make_toy, slow_fit):
+    explorer = Explorer("w1 w2", make_toy(seed=12), "matrix")
+    assert slow_fit[0].wait(60)
+    explorer.composer, explorer.compound = "addition", "w5 w6"
+    slow_fit[1].set()
+    assert explorer.scores["composer"].to_list() == ["addition"]
+    explorer.close()
+
+
+def test_a_fit_can_be_stopped_and_resumed(make_toy, slow_fit):
+    started, release = slow_fit
+    explorer = Explorer("w1 w2", make_toy(seed=13))
+    assert started.wait(60)
+    explorer._status._working.children[0].click()
+    assert explorer.error == "The fit was stopped."
+    release.set()
+    explorer._status._resume.click()
+    assert explorer.error is None and explorer.result.compound.label == "w1 w2"
+    explorer.close()
+
+
+def test_pca_stands_in_while_umap_compiles_and_if_it_fails(toy, monkeypatch):
+    release = threading.Event()
+
+    def broken(request):
+        release.wait(60)
+        raise RuntimeError("UMAP failed: no compiler")
+
+    monkeypatch.setattr(UMAP_PROCESS, "is_warm", False)
+    monkeypatch.setattr(UMAP_PROCESS, "layout", broken)
+    explorer = Explorer("w1 w2", toy)
+    assert len(explorer.table) and "PCA map" in drawn(explorer, "map")
+    release.set()
+    assert explorer.map.method == "pca" and "UMAP failed: no compiler" in drawn(explorer, "map")
+    explorer.close()
+
+
+def test_the_button_saves_without_overwriting(explorer, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    button, form, message = explorer._save.children
+    assert explorer.map.method == "umap"
+    for form.value in ("svg", "svg", "pdf"):  # noqa: B020
+        button.click()
+    assert {file.name for file in Path("figures").iterdir()} == {
+        "melting-pot.svg",
+        "melting-pot-2.svg",
+        "melting-pot.pdf",
+    }
+    assert "melting-pot.pdf" in message.value

@@ -1,0 +1,178 @@
+"""The explorer: a compound's composed and observed neighbourhoods, as lists and on a map."""
+
+from dataclasses import fields
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as w
+import polars as pl
+import traitlets
+
+from compoundlab.charts.maps import draw_map
+from compoundlab.charts.neighbours import draw_lists
+from compoundlab.composition.registry import COMPOSERS, DEFAULT_COMPOSER, composer_class
+from compoundlab.errors import InputError
+from compoundlab.exploration.exploring import MAX_K, check_k, compound_index
+from compoundlab.exploration.result import Exploration
+from compoundlab.spaces.projection import Projection
+from compoundlab.spaces.space import Space
+from compoundlab.spaces.umap_process import UMAP_PROCESS
+from compoundlab.spelling import readable
+from compoundlab_widgets.live import LiveExploration, Settings
+from compoundlab_widgets.panels import Panels
+from compoundlab_widgets.save_button import SaveButton
+from compoundlab_widgets.search_box import SearchBox
+from compoundlab_widgets.space_picker import SpacePicker, SpaceTrait
+from compoundlab_widgets.status import Status
+
+_STATE = [field.name for field in fields(Settings)]
+
+
+class Explorer(w.VBox):
+    """Pick a compound and compare what its parts predict with what the corpus shows.
+
+    The arguments are those of `compoundlab.explore`. Each is also a trait that can be read, set and observed.
+    `result`, `table`, `scores`, `map`, `error` and `save` wait for work that is still under way.
+    """
+
+    compound = traitlets.Unicode()
+    space = SpaceTrait()
+    composer = traitlets.Unicode(DEFAULT_COMPOSER)
+    compare = traitlets.Unicode(None, allow_none=True)
+    k = traitlets.Int(10)
+    hide_shared = traitlets.Bool(False)
+
+    def __init__(
+        self,
+        compound: str | None = None,
+        space: str | Path | Space = "en-wiki",
+        composer: str = DEFAULT_COMPOSER,
+        compare: str | None = None,
+        k: int = 10,
+        hide_shared: bool = False,
+    ) -> None:
+        self._status = Status(on_stop=lambda: self._live.stop(), on_resume=self._refresh)
+        self._live = LiveExploration(self._status, self._show, self._show_map)
+        super().__init__()
+        self.space, self.composer, self.compare = space, composer, compare
+        self.k, self.hide_shared = k, hide_shared
+        self.compound = compound or next(iter(compound_index(self.space).examples()), "")
+        self._lay_out()
+        self.observe(self._refresh, _STATE)
+        self._refresh()
+
+    @traitlets.validate("composer", "compare", "k")
+    def _check(self, proposal: Any) -> Any:
+        if proposal.value is not None:
+            (check_k if proposal.trait.name == "k" else composer_class)(proposal.value)
+        return proposal.value
+
+    @property
+    def result(self) -> Exploration:
+        self._live.wait()
+        if self._live.found is None:
+            raise InputError(self._status.error)
+        return self._live.found
+
+    @property
+    def error(self) -> str | None:
+        """The message that the widget shows in place of a result, if any."""
+        self._live.wait()
+        return self._status.error
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """The neighbours, one a row."""
+        return self.result.table
+
+    @property
+    def scores(self) -> pl.DataFrame:
+        """Cosine, rank and overlap, one row a composer."""
+        return self.result.scores
+
+    @property
+    def map(self) -> Projection:
+        self._live.wait(for_map=True)
+        return self.result.map(self._live.method)
+
+    def save(self, path: str | Path) -> Path:
+        """Write the figure as SVG, PNG or PDF."""
+        return self.result.save(path, self.map.method)
+
+    def close(self) -> None:
+        self._live.close()
+        super().close()
+
+    def _lay_out(self) -> None:
+        def labelled(kind: type, description: str, width: str = "auto", **options: Any) -> Any:
+            style = {"description_width": "initial"}
+            return kind(description=description, style=style, layout={"width": width}, **options)
+
+        def row(*children: w.Widget) -> w.Box:
+            return w.HBox(children, layout={"flex_flow": "row wrap", "grid_gap": "0 8px", "overflow": "visible"})
+
+        controls = {
+            "compound": SearchBox(lambda text: compound_index(self.space).complete(text), label="Type a compound"),
+            "space": SpacePicker(self.space),
+            "composer": labelled(w.Dropdown, "Composer", "185px", options=list(COMPOSERS)),
+            "compare": labelled(w.Dropdown, "Compare", "180px", options={"none": None} | {n: n for n in COMPOSERS}),
+            "k": labelled(w.IntSlider, "k", "200px", min=1, max=MAX_K, continuous_update=False),
+            "hide_shared": labelled(w.Checkbox, "Hide words that share a constituent", indent=False),
+        }
+        for name, control in controls.items():
+            traitlets.link((self, name), (control, "value"))
+        search, *settings = controls.values()
+        self._examples, self._heading, self._panels = row(), w.HTML(), Panels(on_click=self._go_to)
+        self._save = SaveButton(lambda: (self.result.compound.label, self.result.chart(self._live.method)))
+        self.children = [
+            row(search, self._examples),
+            row(*settings),
+            self._status,
+            self._heading,
+            self._panels,
+            self._save,
+        ]
+        self.layout.min_height = "300px"  # room for the suggestions
+        self.observe(self._show_examples, "space")
+        self._show_examples()
+
+    def _show_examples(self, change: Any = None) -> None:
+        examples = compound_index(self.space).examples()
+        self._examples.children = [w.Button(description=text, layout={"width": "auto"}) for text in examples]
+        for button in self._examples.children:
+            button.on_click(lambda clicked: self._go_to(clicked.description))
+
+    def _go_to(self, word: str) -> None:
+        self.compound = readable(word)
+
+    def _refresh(self, change: Any = None) -> None:
+        self._live.follow(Settings(*(getattr(self, name) for name in _STATE)))
+
+    def _show(self, found: Exploration | None) -> None:
+        self._save.disabled = found is None
+        if found is None:
+            self._heading.value, self._panels.specs = "", {}
+            return
+        self._heading.value = _heading(found)
+        specs = {**self._panels.specs, "lists": draw_lists(found).spec()}
+        # Once UMAP has compiled it takes a blink, and a PCA map in between would only flicker.
+        if not UMAP_PROCESS.is_warm:
+            specs["map"] = draw_map(found, "pca", note="UMAP follows when it has compiled").spec()
+        self._panels.specs = specs
+
+    def _show_map(self, found: Exploration, trouble: str) -> None:
+        self._panels.specs = {**self._panels.specs, "map": draw_map(found, self._live.method, trouble).spec()}
+
+
+def _heading(found: Exploration) -> str:
+    reading = found.reading
+    lines = [
+        (f"{found.compound.label}: {reading.verdict}", "font-size: 20px; font-weight: 600"),
+        (found.about.get("gloss"), "opacity: 0.75"),
+        (found.figures, "font-weight: 600; white-space: pre-wrap"),
+        (" ".join(reading.sentences), ""),
+        (" ".join(reading.cautions), "border-left: 3px solid #c44f00; padding-left: 8px"),
+    ]
+    body = "".join(f'<div style="margin: 3px 0; {style}">{escape(text)}</div>' for text, style in lines if text)
+    return f'<div aria-live="polite" style="line-height: 1.4; font-size: 14px; max-width: 960px">{body}</div>'

@@ -1,0 +1,147 @@
+"""An exploration that follows changing settings, and does its slow parts in the background."""
+
+import atexit
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from compoundlab.composition.held_out import HeldOut
+from compoundlab.errors import InputError
+from compoundlab.exploration.exploring import compound_index, explore, held_out
+from compoundlab.exploration.result import Exploration
+from compoundlab.spaces.space import Space
+from compoundlab_widgets.background import Background
+from compoundlab_widgets.status import Status
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The arguments of `explore`."""
+
+    compound: str
+    space: Space
+    composer: str
+    compare: str | None
+    k: int
+    hide_shared: bool
+
+    @property
+    def composers(self) -> list[str]:
+        return [name for name in (self.composer, self.compare) if name is not None]
+
+    def models(self) -> list[HeldOut]:
+        return [held_out(name, self.space) for name in self.composers]
+
+    def constituents(self) -> tuple[str, str]:
+        compound = compound_index(self.space).resolve(self.compound)
+        return compound.modifier, compound.head
+
+
+class _Abandoned(Exception):
+    """No one wants the model that is being fitted."""
+
+
+class LiveExploration:
+    """Calls ``show`` with each new exploration (None while there is none), and ``show_map`` once UMAP has run.
+
+    Both are called under one lock, and only for the newest settings, so a slow answer can't overwrite a newer.
+    """
+
+    def __init__(
+        self,
+        status: Status,
+        show: Callable[[Exploration | None], None],
+        show_map: Callable[[Exploration, str], None],
+    ) -> None:
+        self._status, self._show, self._show_map = status, show, show_map
+        self.found: Exploration | None = None
+        self.method = "pca"  # of the best map that `found` has so far
+        self._changed = threading.Condition()
+        self._awaits_model = self._awaits_map = self._stopped = False
+        self._fitter, self._mapper = Background(self._fit_step), Background(self._map_step)
+        atexit.register(self.close)
+
+    def follow(self, settings: Settings) -> None:
+        """Show the result at once if its models are ready, and otherwise have them fitted."""
+        with self._changed:
+            self._settings, self._stopped = settings, False
+            self._status.clear()
+            try:
+                parts = settings.constituents()
+                self._awaits_model = not all(model.is_ready(*parts) for model in settings.models())
+                self._publish(None if self._awaits_model else explore(**vars(settings)))
+                self._fitter.wake()
+            except Exception as error:
+                self._fail(error)
+
+    def wait(self, *, for_map: bool = False) -> None:
+        with self._changed:
+            while self._awaits_model or (for_map and self._awaits_map):
+                self._changed.wait(0.1)  # in short spells, so that an interrupt gets through everywhere
+
+    def stop(self) -> None:
+        with self._changed:
+            self._stopped = True
+            if self._awaits_model:
+                self._fail(InputError("The fit was stopped."))
+                self._status.offer_resume()
+
+    def close(self) -> None:
+        self.stop()
+        self._fitter.join()  # Python aborts if it exits while a thread is inside torch
+        atexit.unregister(self.close)
+
+    def _publish(self, found: Exploration | None) -> None:
+        self.found, self.method, self._awaits_map = found, "pca", found is not None
+        self._show(found)
+        self._mapper.wake()
+        self._changed.notify_all()
+
+    def _fail(self, error: Exception) -> None:
+        with self._changed:
+            self._awaits_model = False
+            self._status.fail(error)
+            self._publish(None)
+
+    def _report(self, model: HeldOut, share: float | None, text: str) -> None:
+        if self._stopped or self._settings.space is not model.space or model.name not in self._settings.composers:
+            raise _Abandoned
+        self._status.work(f"Fitting {model.name}: {text}", share)
+
+    def _fit_step(self) -> bool:
+        """Fit what the present compound needs; after that, the folds that other compounds will need."""
+        with self._changed:
+            settings, awaited, shown = self._settings, self._awaits_model, self.found is not None
+        try:
+            if self._stopped or not awaited:
+                wanted = settings.models() if shown and not self._stopped else []
+                return any(model.fit_next(partial(self._report, model)) for model in wanted)
+            for model in settings.models():
+                model.compose(*settings.constituents(), partial(self._report, model))
+            with self._changed:
+                if self._awaits_model:
+                    self.follow(self._settings)
+        except _Abandoned:
+            pass
+        except Exception as error:
+            with self._changed:
+                if self._settings is settings:
+                    self._fail(error)
+        finally:
+            self._status.rest()
+        return True
+
+    def _map_step(self) -> bool:
+        if (found := self.found) is None:
+            return False
+        try:
+            method, trouble = found.map().method, ""
+        except Exception as error:
+            method, trouble = "pca", str(error)
+        with self._changed:
+            if found is self.found:
+                self.method, self._awaits_map = method, False
+                self._show_map(found, trouble)
+                self._changed.notify_all()
+        return False
