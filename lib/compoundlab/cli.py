@@ -38,7 +38,7 @@ def lab(
         options.append("--allow-root")
     from jupyterlab.labapp import LabApp
 
-    os.chdir(folder.expanduser())
+    os.chdir(folder)
     LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{notebooks[0].name}", *options])
 
 
@@ -72,7 +72,7 @@ def explore(
 
 @app.command()
 def build(
-    corpus: Annotated[Path, Argument(help="A UTF-8 text file or a folder of them; .gz, .bz2 and .xz too.")],
+    corpus: Annotated[Path, Argument(help="A .txt or .jsonl file, or a folder of them; .gz, .bz2 and .xz too.")],
     out: Annotated[Path, Option(help="The space to write, such as mine.space.")],
     compounds: Annotated[Path | None, Option(help="A table of compounds to join: modifier, head.")] = None,
     wordnet: Annotated[Path | None, Option(help="WordNet's folder, for English compounds and glosses.")] = None,
@@ -96,7 +96,7 @@ def build(
     if compounds is None and wordnet is None:
         raise InputError("Say which compounds to join, with --compounds, --wordnet or both.")
     settings = {"dimensions": dimensions, "window": window, "epochs": epochs}
-    work = out.expanduser().with_suffix(".work")
+    work = out.with_suffix(".work")
     space = build_space(
         corpus,
         work,

@@ -1,4 +1,5 @@
 import gzip
+import json
 import random
 
 import polars as pl
@@ -20,7 +21,10 @@ def corpus(tmp_path):
     lines = [", ".join(rng.choices(rng.choice(topics), k=8)) + "." for _ in range(3000)] + ["A rare bird."]
     (tmp_path / "text").mkdir()
     (tmp_path / "text/a.txt").write_text("\ufeff" + "\r\n".join(lines[:1000]), encoding="utf-8")
-    (tmp_path / "text/b.txt.gz").write_bytes(gzip.compress("\n".join(lines[1000:]).encode()))
+    (tmp_path / "text/b.txt.gz").write_bytes(gzip.compress("\n".join(lines[1000:2000]).encode()))
+    (tmp_path / "text/c.jsonl").write_text(json.dumps({"title": "salt", "text": "\n".join(lines[2000:])}) + "\n\n")
+    (tmp_path / "text/.ipynb_checkpoints").mkdir()
+    (tmp_path / "text/.ipynb_checkpoints/a.txt").write_text("salt")
     return tmp_path / "text"
 
 
@@ -60,6 +64,7 @@ def test_an_interrupted_build_resumes_after_its_last_epoch(corpus, tmp_path, mon
     [
         ("a.txt", "fine\nKäse".encode("latin-1"), "a.txt.*not UTF-8"),
         ("a.txt.gz", gzip.compress(b"words " * 999)[:30], "a.txt.gz can't be read"),
+        ("a.jsonl", b'{"text": "fine"}\n{"body": "x"}', 'a.jsonl, line 2 .* "text"'),
         ("a.txt", b"", "No word occurs 5 times"),
         ("a.doc", b"text", "no text files"),
     ],

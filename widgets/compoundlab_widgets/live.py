@@ -118,6 +118,7 @@ class LiveExploration:
                 wanted = settings.models() if shown and not self._stopped else []
                 return any(model.fit_next(partial(self._report, model)) for model in wanted)
             for model in settings.models():
+                self._report(model, None, "preparing")
                 model.compose(*settings.constituents(), partial(self._report, model))
             with self._changed:
                 if self._awaits_model:

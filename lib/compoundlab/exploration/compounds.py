@@ -40,7 +40,9 @@ class CompoundIndex:
         if self.space.compounds is None:
             return {}
         rows = self.space.vocabulary.rows
-        listed = self.space.compounds.select("compound", "modifier", "head").iter_rows()
+        # Of two analyses the one that `make_split` keeps must win, or the compound would not be held out.
+        ordered = self.space.compounds.sort(pl.col("modifier", "head").str.to_lowercase(), descending=True)
+        listed = ordered.select("compound", "modifier", "head").iter_rows()
         return {c: (m, h) for c, m, h in listed if c in rows and m in rows and h in rows}
 
     @cached_property

@@ -18,6 +18,7 @@ from compoundlab.spaces.files import load_space
 from compoundlab.spaces.space import Space
 
 MAX_K = 30  # beyond this the labels of a map are no longer legible
+_SCORES = {"composer": str, "cosine": float, "rank": int, "overlap": int, "percentile": float, "usual_rank": float}
 
 
 @lru_cache(maxsize=4)
@@ -64,21 +65,32 @@ def explore(
         vectors[OBSERVED] = space[target.word]
     lists = {name: _neighbours(index, target, vector, k, hide_shared) for name, vector in vectors.items()}
 
-    scores = []
-    for name, model in models.items():
-        cosine = rank = overlap = percentile = usual_rank = None
-        if target.word is not None:
-            row = torch.tensor([space.row(target.word)], device=space.vectors.device)
-            cosine = float(cosines(vectors[name][None], space.vectors[row]))
-            rank = int(model.rank(vectors[name][None], row))
-            overlap = len(lists[name].keys() & lists[OBSERVED].keys())
-            if peers := model.peers(target.modifier, target.head):
-                percentile, usual_rank = (
-                    100 * float((peers.cosines < cosine).double().mean()),
-                    peers.median_rank,
-                )
-        scores.append((name, cosine, rank, overlap, percentile, usual_rank))
+    scores = [
+        {
+            "composer": name,
+            "overlap": len(lists[name].keys() & lists[OBSERVED].keys()),
+            **_score(model, target, vectors[name]),
+        }
+        if OBSERVED in lists
+        else {"composer": name}
+        for name, model in models.items()
+    ]
+    table = _table(index, target, lists)
+    return Exploration(space, target, k, hide_shared, bool(index.rare), vectors, table, pl.DataFrame(scores, _SCORES))
 
+
+def _score(model: HeldOut, target: Compound, vector: Tensor) -> dict[str, float]:
+    assert target.word is not None
+    space, composed = model.space, vector[None]
+    row = torch.tensor([space.row(target.word)], device=space.vectors.device)
+    scores = {"cosine": float(cosines(composed, space.vectors[row])), "rank": int(model.rank(composed, row))}
+    if peers := model.peers(target.modifier, target.head):
+        below = float((peers.cosines < scores["cosine"]).double().mean())
+        scores |= {"percentile": 100 * below, "usual_rank": peers.median_rank}
+    return scores
+
+
+def _table(index: CompoundIndex, target: Compound, lists: dict[str, dict[str, float]]) -> pl.DataFrame:
     def is_linked(name: str, word: str) -> bool:
         """Lists are compared with the observed one, and with each other only where there is none."""
         partners = [OBSERVED] if name != OBSERVED and OBSERVED in lists else lists.keys() - {name}
@@ -92,27 +104,10 @@ def explore(
     ]
     flags = dict.fromkeys(("in_other_list", "shares_constituent", "is_compound"), bool)
     table = pl.DataFrame(rows, {"source": str, "position": int, "word": str, "cosine": float, **flags}, orient="row")
-    if space.lexicon is not None:
-        known = space.lexicon.filter(pl.col("word").is_in(table["word"].to_list())).unique("word", keep="first")
-        table = table.join(known, "word", "left", maintain_order="left")
-    schema = {
-        "composer": str,
-        "cosine": float,
-        "rank": int,
-        "overlap": int,
-        "percentile": float,
-        "usual_rank": float,
-    }
-    return Exploration(
-        space,
-        target,
-        k,
-        hide_shared,
-        bool(index.rare),
-        vectors,
-        table,
-        pl.DataFrame(scores, schema, orient="row"),
-    )
+    if (lexicon := index.space.lexicon) is None:
+        return table
+    known = lexicon.filter(pl.col("word").is_in(table["word"].to_list())).unique("word", keep="first")
+    return table.join(known, "word", "left", maintain_order="left")
 
 
 def _neighbours(index: CompoundIndex, target: Compound, vector: Tensor, k: int, hide: bool) -> dict[str, float]:
