@@ -13,7 +13,7 @@ import psutil
 import compoundlab as cl
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "browser"))
-from jupyterlab import browse, label, run_first_cell, serve  # noqa: E402
+from driver import browse, label, run_first_cell, serve  # noqa: E402
 
 # Presses Enter in the box, and reports when the lists and the map show the compound.
 PICK = """text => new Promise(done => {

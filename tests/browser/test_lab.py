@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 sys.path.insert(0, str(Path(__file__).parent))
-from jupyterlab import CHROMIUM, browse, enter, label, run_first_cell, serve  # noqa: E402
+from driver import CHROMIUM, browse, enter, label, run_first_cell, serve  # noqa: E402
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="no Chromium on PATH or in COMPOUNDLAB_CHROMIUM")
 

@@ -44,7 +44,7 @@ def read(compound: Compound, scores: pl.DataFrame, occurrences: int | None, k: i
     rows = [row for row in scores.to_dicts() if row["percentile"] is not None]
     if not rows:
         return Reading("no verdict", [], ["The space lists too few compounds to compare this one with."])
-    sentences = [_sentence(row, "" if at else f" from {parts}", k) for at, row in enumerate(rows)]
+    sentences = [_sentence(row, "The" if at else f"From {parts}, the", k) for at, row in enumerate(rows)]
     cautions = [
         f"{row['composer']} misses most compounds (median rank {shown_rank(row['usual_rank'])}), "
         "so it says little about this one."
@@ -67,14 +67,14 @@ def read(compound: Compound, scores: pl.DataFrame, occurrences: int | None, k: i
     return Reading(verdict, sentences, cautions)
 
 
-def _sentence(row: dict[str, Any], parts: str, k: int) -> str:
+def _sentence(row: dict[str, Any], opening: str, k: int) -> str:
     percentile = min(max(round(row["percentile"]), 1), 99)
     how, share = ("better", percentile) if percentile >= 50 else ("worse", 100 - percentile)
     closer = row["rank"] - 1
     many = f"At least {closer:,}" if row["rank"] == CUTOFF else f"{closer:,}"
     ahead = {0: "No word is", 1: "One word is"}.get(closer, f"{many} words are")
     return (
-        f"The {row['composer']} composer predicts it{parts} {how} than it does {share}% of compounds. "
+        f"{opening} {row['composer']} composer predicts this compound {how} than {share}% of the others. "
         f"{ahead} nearer to the observed vector than the composed one, "
         f"and the two share {row['overlap']} of {k} neighbours."
     )
