@@ -14,7 +14,9 @@ def test_the_table_and_summary_equal_a_plain_loop(toy, toy_split, reports):
     for modifier, head, compound in toy_split.test.rows():
         composed = toy[modifier] + toy[head]
         cosine = float(composed @ toy[compound] / composed.norm())
-        expected.append((1 + sum(toy.similarity(w, compound) > cosine for w in toy.words if w != compound), cosine))
+        expected.append(
+            (1 + sum(toy.similarity(w, compound) > cosine + 1e-6 for w in toy.words if w != compound), cosine)
+        )
     ranks, cosines = zip(*expected, strict=True)
     report = reports[1]
     assert report.table["rank"].to_list() == list(ranks)
@@ -35,6 +37,12 @@ def test_unusable_rows_are_counted_and_listed(toy, toy_split):
 def test_the_dictionary_can_be_chosen(toy, toy_split):
     report = cl.evaluate(cl.fit("mul", toy, toy_split), toy, toy_split.test, dictionary=["w1", "w2"])
     assert report.dictionary_size == 2 and report.table["rank"].max() == 3
+
+
+@pytest.mark.parametrize("dictionary", ["w1", []])
+def test_a_dictionary_that_would_flatter_is_refused(toy, toy_split, dictionary):
+    with pytest.raises(cl.InputError, match="list of words"):
+        cl.evaluate(cl.fit("mul", toy, toy_split), toy, toy_split.test, dictionary)
 
 
 def test_nothing_is_scored_on_what_it_was_trained_on(toy, toy_split):

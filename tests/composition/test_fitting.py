@@ -89,6 +89,19 @@ def test_bad_settings(toy, toy_split, name, settings, cause):
         cl.fit(name, toy, toy_split, **settings)
 
 
+def test_a_composer_of_ones_own_is_trained(toy, toy_split, monkeypatch):
+    class Own(cl.Composer):
+        def __init__(self, dimensions, vocabulary):
+            super().__init__(dimensions, vocabulary)
+            self.layer = torch.nn.Linear(2 * dimensions, dimensions)
+
+        def forward(self, u, v, words):
+            return self.layer(torch.cat([u, v], 1))
+
+    monkeypatch.setitem(cl.COMPOSERS, "own", Own)
+    assert distance(cl.fit("own", toy, toy_split, learning_rate=0.1), toy, toy_split.test) < 0.1
+
+
 def test_compounds_without_vectors_are_listed(toy, toy_split):
     extra = pl.DataFrame({"modifier": ["w1"], "head": ["unheard"], "compound": ["w1_unheard"]})
     assert cl.fit("kernel", toy, replace(toy_split, train=pl.concat([toy_split.train, extra]))).skipped == [

@@ -1,5 +1,6 @@
 import polars as pl
 import pytest
+import torch
 
 import compoundlab as cl
 from compoundlab.exploration.compounds import Compound
@@ -106,8 +107,30 @@ def test_suggestions_while_typing(english):
     assert complete("(") == complete("") == []
 
 
+@pytest.fixture(scope="module")
+def linked():
+    """A capitalised list with linking elements, over lower-case vectors that can only be memorised."""
+    rng = torch.Generator().manual_seed(0)
+    simple = torch.randn(20, 64, generator=rng)
+    rows = [(f"M{m}", f"H{h}", f"M{m}sh{h}") for m in range(10) for h in range(10)]
+    words = [f"{side}{n}" for side in "mh" for n in range(10)] + [f"m{n}s" for n in range(10)]
+    vectors = torch.cat([simple, simple[:10], torch.randn(100, 64, generator=rng)])
+    table = pl.DataFrame(rows, ["modifier", "head", "compound"], orient="row")
+    return cl.Space(words + [row[2].lower() for row in rows], vectors, compounds=table)
+
+
+def test_every_way_of_typing_a_linked_compound_is_held_out(linked):
+    split = cl.make_split(linked.compounds)
+    modifier, head, compound = split.train.row(0)
+    found = [cl.explore(text, linked) for text in (compound, f"{modifier} {head}", f"{modifier}s {head}")]
+    assert {each.compound for each in found} == {Compound(modifier.lower(), head.lower(), compound.lower())}
+    model = cl.fit("kernel", linked, split)
+    assert torch.equal(model.held_out(modifier + "s", head), found[0].vectors["kernel"])
+    assert linked.similarity(model.compose(modifier, head), compound) > found[0].scores["cosine"][0] + 0.3
+
+
 def test_a_space_without_a_compound_list_works_with_a_fixed_formula(toy):
     bare = cl.Space(toy.words, toy.vectors)
     assert cl.explore(toy.words[50], bare, "addition").scores["rank"][0] >= 1
-    with pytest.raises(cl.InputError, match="no list of compounds to learn from"):
+    with pytest.raises(cl.InputError, match="Choose the composer addition"):
         cl.explore(toy.words[50], bare)

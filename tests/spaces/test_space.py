@@ -43,7 +43,7 @@ def test_an_unknown_word_gets_suggestions():
         space_of("olive_oil", "cake").neighbours("olvie oil")
 
 
-@pytest.mark.parametrize("query", [[0, 0, 0, 0], [float("nan")] * 4, [1, 2]])
+@pytest.mark.parametrize("query", [[0, 0, 0, 0], [float("nan")] * 4, [1, 2], ["a", "b"]])
 def test_vectors_without_neighbours_are_refused(query):
     with pytest.raises(cl.InputError):
         space_of("a", "b").neighbours(query)

@@ -51,10 +51,9 @@ def place_labels(
     dots = np.c_[points, radii, radii]  # boxes are rows of centre and half size
     labels, lines = np.empty((0, 4)), np.empty((0, 4))
     for point, radius, half in zip(points, radii, sizes / 2, strict=True):
-        centres = point + outward * (radius + half) + directions * gaps
+        centres = (point + outward * (radius + half) + directions * gaps).clip(half + 2, frame - half - 2)
         boxes = np.c_[centres, np.broadcast_to(half + (1, 0.25), centres.shape)]
-        outside = (half - centres).clip(0).sum(1) + (centres + half - frame).clip(0).sum(1)
-        cost = gaps[:, 0] + 1000 * (outside + _overlap(boxes, np.vstack([dots, labels])))
+        cost = gaps[:, 0] + 1000 * (_overlap(boxes, dots) + 10 * _overlap(boxes, labels))
         best = np.argsort(cost, kind="stable")[:40]
         ends = point.clip(centres[best] - half, centres[best] + half)
         along = point + (ends - point)[:, None] * _STEPS[:, None]

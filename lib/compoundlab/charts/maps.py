@@ -25,7 +25,8 @@ def draw_map(found: Exploration, method: str = "umap", note: str = "") -> Drawin
     drawing = Drawing("map", frame[0], TOP + frame[1] + 30, f"Map around {found.compound.label}")
     drawing.text(0, 10, f"{projection.method.upper()} map", 14, bold=True)
     drawing.text(frame[0], 10, shortened(note, frame[0] - 90, 12), 12, theme.MUTED, "right", italic=True)
-    kept = f"keeps {projection.faithfulness:.0%} of each point's {projection.neighbours} nearest neighbours"
+    nearest = f"{projection.neighbours} nearest neighbours" if projection.neighbours > 1 else "nearest neighbour"
+    kept = f"keeps {projection.faithfulness:.0%} of each point's {nearest}"
     drawing.text(0, 30, f"Faithfulness: {kept}", 12, theme.MUTED)
     corners = [(0, TOP), (frame[0], TOP), (frame[0], TOP + frame[1]), (0, TOP + frame[1])]
     for at, corner in enumerate(corners):
@@ -51,9 +52,12 @@ def draw_map(found: Exploration, method: str = "umap", note: str = "") -> Drawin
 
     x, y = 6.0, TOP + frame[1] + 18
     near = {row["source"] for row in rows if row["role"] == "neighbour"}
-    for source in (source for source in (*found.composers, OBSERVED, "both") if source in near):
+    names = {"composers": "both composers", "both": "linked"}
+    if len(found.composers) == 1:
+        names = {found.composers[0]: "near composed", OBSERVED: "near observed", "both": "near both"}
+    for source in (source for source in (*found.composers, "composers", OBSERVED, "both") if source in near):
         look = _look({"word": "", "role": "neighbour", "source": source}, found, colour)
-        name = f"near {'composed' if found.composers == [source] else source}"
+        name = names.get(source, source)
         drawing.point(x, y, look["shape"], look["area"], look["colour"], look["hollow"])
         drawing.text(x + 9, y, name, 12, look["colour"])
         x += 28 + text_width(name, 12)
@@ -65,7 +69,13 @@ def _look(row: dict[str, Any], found: Exploration, colour: dict[str, str]) -> di
     role, source = row["role"], row["source"]
     main = role != "neighbour"
     note = source if role == "composed" and len(found.composers) > 1 else role
-    shapes = {OBSERVED: "circle", "both": "cross", None: "square", found.composers[0]: "diamond"}
+    shapes = {
+        OBSERVED: "circle",
+        "both": "cross",
+        "composers": "triangle-down",
+        None: "square",
+        found.composers[0]: "diamond",
+    }
     return {
         "label": shortened(readable(row["word"]), 170, 12) + (f" ({note})" if main else ""),
         "size": 13 if main else 12,

@@ -16,7 +16,7 @@ COLUMN, GAP, ROW, TOP = 200, 44, 25, 62
 def colours(found: Exploration) -> dict[str, str]:
     """The colour of each source of neighbours."""
     composed = zip(found.composers, (theme.COMPOSED, theme.SECOND), strict=False)
-    return {OBSERVED: theme.OBSERVED, "both": theme.BOTH, **dict(composed)}
+    return {OBSERVED: theme.OBSERVED, "both": theme.BOTH, "composers": theme.MUTED, **dict(composed)}
 
 
 def hover_and_click(row: dict[str, Any]) -> dict[str, Any]:
@@ -57,7 +57,7 @@ def draw_lists(found: Exploration) -> Drawing:
         for at, row in enumerate(rows):
             if row["word"] in beside:
                 drawing.line(x + 5, TOP + at * ROW, x + GAP - 5, TOP + beside[row["word"]] * ROW, theme.BOTH, 1.5)
-    notes = [("Linked: a neighbour of both", theme.BOTH)] * (len(sources) > 1)
+    notes = [("Linked: a neighbour of both", theme.BOTH)] * found.table["in_other_list"].any()
     notes += [
         (
             "Hidden: words that share a constituent" if found.hide_shared else "* shares a constituent",

@@ -10,14 +10,16 @@ from compoundlab.composition.report import Report
 
 def rank_chart(*reports: Report) -> theme.Figure:
     """Each report's ranks in order, as in Dima 2019, Fig. 5.8. A lower curve is a better composer."""
+    names = [report.composer for report in reports]
+    names = [f"{name} {at}" if names.count(name) > 1 else name for at, name in enumerate(names, 1)]
     shares = np.linspace(0, 1, 201)
     rows = [
         {
-            "composer": f"{report.composer} (n = {len(report.table):,})",
+            "composer": f"{name} (n = {len(report.table):,})",
             "share": float(share),
             "rank": int(rank),
         }
-        for report in reports
+        for name, report in zip(names, reports, strict=True)
         for share, rank in zip(shares, np.quantile(report.table["rank"], shares, method="nearest"), strict=True)
     ]
     palette = [theme.COMPOSED, theme.SECOND, theme.BOTH, theme.INK, "#b08800", theme.MUTED]

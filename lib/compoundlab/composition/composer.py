@@ -71,7 +71,7 @@ class Composer(nn.Module):
     @classmethod
     def learns(cls) -> bool:
         """False for a fixed formula such as addition."""
-        return cls.build is not Composer.build
+        return cls.outline(2, 1).parameter_count() > 0
 
     def build(self, d: int) -> None:
         """Make the parameters for vectors of ``d`` dimensions. Keyword arguments are the composer's options."""
@@ -109,6 +109,10 @@ class ClosedForm(Composer):
     """A composer that is solved for, not trained, and knows what it would say had it not seen an example."""
 
     left_out: Tensor  # for each training compound, the vector composed by a model fitted without it
+
+    @classmethod
+    def learns(cls) -> bool:
+        return True
 
     def solve(self, train: Examples, progress: Progress) -> None:
         raise NotImplementedError

@@ -1,6 +1,7 @@
 """Scoring a model on compounds that it has not seen."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import polars as pl
 import torch
@@ -10,22 +11,28 @@ from compoundlab.composition.coverage import cover
 from compoundlab.composition.model import Model
 from compoundlab.composition.report import Report
 from compoundlab.errors import InputError
+from compoundlab.spaces.files import load_space
 from compoundlab.spaces.space import Space
 
 
-def evaluate(model: Model, space: Space, compounds: pl.DataFrame, dictionary: Sequence[str] | None = None) -> Report:
+def evaluate(
+    model: Model, space: str | Path | Space, compounds: pl.DataFrame, dictionary: Sequence[str] | None = None
+) -> Report:
     """Compare each compound's composed vector with its observed one.
 
     Ranks are taken against ``dictionary``: by default the compounds and constituents of the model's split and
     of ``compounds``. Pass ``space.words`` for the whole space. A training compound is scored by its
     leave-one-out vector if the composer has one, and is refused otherwise.
     """
+    if isinstance(dictionary, str) or (dictionary is not None and not len(dictionary)):
+        raise InputError("dictionary is a list of words, such as space.words.")
+    space = load_space(space)
     if space is not model.space and space.fingerprint != model.space.fingerprint:
         raise InputError(f"The model was fitted on {model.space.name}, whose vectors differ from {space.name}'s.")
     space = model.space  # the same vectors, and certainly on the model's device
     found = cover(space, compounds)
     if not len(found.rows):
-        raise InputError(f"None of the {len(compounds):,} compounds has its three vectors in {space.name}.")
+        raise InputError(f"No compound of the table has its three vectors in {space.name}.")
     if dictionary is None:
         words = torch.cat([model.dictionary, found.rows.flatten()]).unique()
     else:

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, fields
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -18,6 +19,7 @@ from compoundlab.composition.training import Recipe, memory_needed, train
 from compoundlab.datasets.splits import Split
 from compoundlab.device import require_memory
 from compoundlab.errors import InputError, check_choice
+from compoundlab.spaces.files import load_space
 from compoundlab.spaces.space import Space
 
 _INITIALISING = threading.Lock()  # initial weights come from the one generator that all threads share
@@ -25,7 +27,7 @@ _INITIALISING = threading.Lock()  # initial weights come from the one generator 
 
 def fit(
     name: str,
-    space: Space,
+    space: str | Path | Space,
     split: Split,
     *,
     recipe: str = "quick",
@@ -38,7 +40,9 @@ def fit(
     ``recipe="thesis"`` trains as Dima 2019 does. ``settings`` change single fields of the `Recipe`
     (``learning_rate``, ``dropout``, ...) or options of the composer (multimatrix's ``k``).
     """
-    kind = composer_class(name)
+    kind, space = composer_class(name), load_space(space)
+    if not isinstance(split, Split):
+        raise InputError("fit takes a split, not a table: pass make_split(compounds).")
     own = list(inspect.signature(kind.build).parameters)[2:]
     descends = kind.learns() and not issubclass(kind, ClosedForm)
     for setting in settings:
@@ -50,7 +54,7 @@ def fit(
     parts = [cover(space, part) for part in (split.train, split.dev, split.test)]
     rows = _one_spelling_each(parts[0].rows) if kind.learns() else parts[0].rows[:0]
     if kind.learns() and not len(rows):
-        raise InputError(f"None of the {len(split.train):,} training compounds has its vectors in {space.name}.")
+        raise InputError(f"{name} has nothing to learn from: no training compound has its vectors in {space.name}.")
     if descends and not len(parts[1].rows):
         raise InputError(f"{name} stops training by the dev loss, and no dev compound is in {space.name}.")
     vocabulary = rows[:, [("modifier", "head").index(side) for side in kind.lexicalised]].unique()

@@ -19,8 +19,9 @@ from compoundlab.composition.fitting import fit, progress_bar
 from compoundlab.composition.model import Model, load_model
 from compoundlab.composition.registry import composer_class
 from compoundlab.datasets.splits import Split, make_split
-from compoundlab.datasets.tables import load_compounds
+from compoundlab.datasets.tables import MIN_OCCURRENCES, load_compounds
 from compoundlab.errors import InputError
+from compoundlab.spaces.files import load_space
 from compoundlab.spaces.space import Space
 from compoundlab.storage import cache_folder, read_container, write_container
 
@@ -42,12 +43,16 @@ class HeldOut:
     nothing more. For the others, the rest is cut into four more folds, each with a model of its own.
     """
 
-    def __init__(self, name: str, space: Space) -> None:
+    def __init__(self, name: str, space: str | Path | Space) -> None:
+        space = load_space(space)
         self.name, self.space, self._kind = name, space, composer_class(name)
-        if space.compounds is None and self._kind.learns():
-            raise InputError(f"The space {space.name} has no list of compounds to learn from. Try addition.")
         listed = pl.DataFrame(schema=["modifier", "head"]) if space.compounds is None else load_compounds(space)
         self._split = make_split(listed)
+        if self._kind.learns() and self._split.train.is_empty():
+            raise InputError(
+                f"{name} learns from listed compounds that occur at least {MIN_OCCURRENCES} times, and the space "
+                f"{space.name} has none. Choose the composer addition, which needs no training."
+            )
         self._model: Model | None = None
         self._vectors: dict[int, Tensor] = {}
         self._peers: dict[int | None, Peers | None] = {}

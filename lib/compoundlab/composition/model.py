@@ -51,13 +51,19 @@ class Model:
 
     def held_out(self, modifier: str | Sequence[str], head: str | Sequence[str]) -> Tensor:
         """Like `compose`, but as if the compound had been left out of training."""
-        composed = self.held_out_rows(self._pairs(modifier, head))
+        pairs, words = self._pairs(modifier, head), self.space.words
+        # The compound may have been trained on under another analysis: Arbeit or Arbeits + Zimmer.
+        whole = (self.space.vocabulary.find(f"{words[m]} {words[h]}", singular=False) for m, h in pairs.tolist())
+        compounds = pairs.new_tensor([-1 if row is None else row for row in whole])
+        composed = self.held_out_rows(torch.column_stack([pairs, compounds]))
         return composed[0] if isinstance(modifier, str) else composed
 
     def _pairs(self, modifier: str | Sequence[str], head: str | Sequence[str]) -> Tensor:
         modifiers, heads = ([side] if isinstance(side, str) else list(side) for side in (modifier, head))
         if len(modifiers) != len(heads) or isinstance(modifier, str) != isinstance(head, str):
             raise InputError("Give one modifier and one head, or two lists of the same length.")
+        if not all(isinstance(word, str) for word in (*modifiers, *heads)):
+            raise InputError("A model composes words of its space, not vectors.")
         rows = [[self.space.row(word) for word in side] for side in (modifiers, heads)]
         return torch.tensor(rows, dtype=torch.long, device=self.space.vectors.device).T
 
@@ -82,9 +88,9 @@ class Model:
         return {(m, h): at for at, (m, h, _) in enumerate(rows)}, {c: at for at, (*_, c) in enumerate(rows)}
 
     def held_out_rows(self, rows: Tensor) -> Tensor:
-        """Rows of modifier, head and, optionally, compound, which is then recognised under any analysis."""
+        """Rows of modifier, head and compound (-1 for none). A training example is recognised by either."""
         by_pair, by_compound = self._examples
-        found = [by_pair.get((m, h), by_compound.get(c[0], -1) if c else -1) for m, h, *c in rows.tolist()]
+        found = [by_pair.get((m, h), by_compound.get(c, -1)) for m, h, c in rows.tolist()]
         example = torch.tensor(found, dtype=torch.long, device=rows.device)
         seen = example >= 0
         if not seen.any():
@@ -93,7 +99,7 @@ class Model:
             first = " ".join(self.space.words[row] for row in rows[seen][0, :2])
             raise InputError(
                 f"{self.name} was trained on {int(seen.sum()):,} of these compounds, such as “{first}”, and "
-                "would only recall them. Use the dev or test part, or HeldOut, which fits a model for each fold."
+                "would only recall them. Use the test part, or HeldOut, which fits a model for each fold."
             )
         composed = self.composer.left_out[example]
         composed[~seen] = self.compose_rows(rows[~seen])

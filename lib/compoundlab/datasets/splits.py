@@ -41,6 +41,8 @@ def make_split(
     check_choice("kind of split", by, SPLIT_KINDS)
     if len(shares) != 3 or min(shares) < 0 or not math.isclose(sum(shares), 1):
         raise InputError(f"shares are three numbers that add up to 1, not {shares}.")
+    if seed < 0:
+        raise InputError("seed can't be negative.")
     table = check_table(compounds)
     modifier, head = (pl.col(side).str.to_lowercase() for side in ("modifier", "head"))
     spelling = pl.col("compound").str.to_lowercase()

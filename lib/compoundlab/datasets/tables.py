@@ -35,7 +35,7 @@ def load_compounds(source: str | Path | Space = "en-wiki", min_occurrences: int 
 def check_table(table: pl.DataFrame) -> pl.DataFrame:
     """The table with its three columns first. ``compound`` is made from the other two where it is missing."""
     if not isinstance(table, pl.DataFrame):
-        raise InputError(f"Compounds come as a polars DataFrame, not as {type(table).__name__}.")
+        raise InputError("Compounds come as a polars table: pl.DataFrame({'modifier': [...], 'head': [...]}).")
     if "modifier" not in table.columns or "head" not in table.columns:
         raise InputError(f"A compound table has the columns modifier and head. This one has {table.columns}.")
     table = table.with_columns(pl.col(name).cast(pl.String) for name in COLUMNS if name in table.columns)

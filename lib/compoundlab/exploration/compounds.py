@@ -5,7 +5,8 @@ from functools import cached_property
 
 import polars as pl
 
-from compoundlab.datasets.tables import MIN_OCCURRENCES
+from compoundlab.composition.coverage import cover
+from compoundlab.datasets.tables import MIN_OCCURRENCES, check_table
 from compoundlab.errors import InputError, UnknownWord
 from compoundlab.spaces.space import Space
 from compoundlab.spaces.vocabulary import MAX_TYPED
@@ -39,11 +40,14 @@ class CompoundIndex:
         """Modifier and head of each listed compound whose three words have vectors."""
         if self.space.compounds is None:
             return {}
-        rows = self.space.vocabulary.rows
         # Of two analyses the one that `make_split` keeps must win, or the compound would not be held out.
-        ordered = self.space.compounds.sort(pl.col("modifier", "head").str.to_lowercase(), descending=True)
-        listed = ordered.select("compound", "modifier", "head").iter_rows()
-        return {c: (m, h) for c, m, h in listed if c in rows and m in rows and h in rows}
+        ordered = check_table(self.space.compounds).sort(pl.col("modifier", "head").str.to_lowercase())
+        words = self.space.words
+        return {words[c]: (words[m], words[h]) for m, h, c in cover(self.space, ordered).rows.tolist()}
+
+    @cached_property
+    def _by_parts(self) -> dict[tuple[str, str], str]:
+        return {parts: word for word, parts in self.parts.items()}
 
     @cached_property
     def rare(self) -> frozenset[str]:
@@ -69,7 +73,7 @@ class CompoundIndex:
 
     def resolve(self, text: str) -> Compound:
         """A compound of the space, or any two of its words."""
-        space, typed = self.space, pieces(text)
+        space, typed = self.space, pieces(text) if isinstance(text, str) else []
         if not typed or len(text) > MAX_TYPED:
             raise InputError("Type a compound of two words, such as “olive oil”.")
         row = space.vocabulary.find(text)
@@ -78,7 +82,8 @@ class CompoundIndex:
             return Compound(*parts, word)
         if len(typed) == 2:
             try:
-                return Compound(space.words[space.row(typed[0])], space.words[space.row(typed[1])], word)
+                modifier, head = (space.words[space.row(piece)] for piece in typed)
+                return Compound(modifier, head, word or self._by_parts.get((modifier, head)))  # Arbeit Zimmer
             except UnknownWord as error:
                 if word is not None:
                     raise InputError(f"“{readable(word)}” can't be composed: {error}") from error

@@ -1,6 +1,7 @@
 """Exploring a compound: compose it, and search around the composed and the observed vector."""
 
 from functools import lru_cache
+from numbers import Integral
 from pathlib import Path
 
 import polars as pl
@@ -37,8 +38,8 @@ def held_out(name: str, space: Space) -> HeldOut:
 
 
 def check_k(k: int) -> None:
-    if not 1 <= k <= MAX_K:
-        raise InputError(f"k is between 1 and {MAX_K}. For longer lists, use space.neighbours.")
+    if not isinstance(k, Integral) or not 1 <= k <= MAX_K:
+        raise InputError(f"k is a whole number between 1 and {MAX_K}. For longer lists, use space.neighbours.")
 
 
 def explore(
@@ -76,7 +77,16 @@ def explore(
         for name, model in models.items()
     ]
     table = _table(index, target, lists)
-    return Exploration(space, target, k, hide_shared, bool(index.rare), vectors, table, pl.DataFrame(scores, _SCORES))
+    return Exploration(
+        space,
+        target,
+        max(map(len, lists.values())),
+        hide_shared,
+        bool(index.rare),
+        vectors,
+        table,
+        pl.DataFrame(scores, _SCORES),
+    )
 
 
 def _score(model: HeldOut, target: Compound, vector: Tensor) -> dict[str, float]:

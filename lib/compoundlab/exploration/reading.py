@@ -51,30 +51,21 @@ def read(compound: Compound, scores: pl.DataFrame, occurrences: int | None, k: i
         for row in rows
         if row["usual_rank"] > _WEAK
     ]
-    verdicts = (
-        verdict
-        for row in rows
-        for bound, verdict in _VERDICTS
-        if row["usual_rank"] <= _WEAK and row["percentile"] <= bound
-    )
-    verdict = next(verdicts, "no verdict")
+    judge = next((at for at, row in enumerate(rows) if row["usual_rank"] <= _WEAK), None)
+    verdict = "no verdict" if judge is None else next(v for bound, v in _VERDICTS if rows[judge]["percentile"] <= bound)
     if occurrences is not None and occurrences < MIN_OCCURRENCES:
         verdict = "too rare to judge"
         times = "once" if occurrences == 1 else f"{occurrences} times"
         cautions.append(f"It was seen only {times}. Below {MIN_OCCURRENCES}, an observed vector can't be trusted.")
-    elif verdict == _VERDICTS[0][1]:
-        sentences.append("It may be an idiom, or use one of its words in an unusual sense.")
+    elif judge is not None and verdict == _VERDICTS[0][1]:
+        sentences.insert(judge + 1, "It may be an idiom, or use one of its words in an unusual sense.")
     return Reading(verdict, sentences, cautions)
 
 
 def _sentence(row: dict[str, Any], opening: str, k: int) -> str:
     percentile = min(max(round(row["percentile"]), 1), 99)
     how, share = ("better", percentile) if percentile >= 50 else ("worse", 100 - percentile)
-    closer = row["rank"] - 1
-    many = f"At least {closer:,}" if row["rank"] == CUTOFF else f"{closer:,}"
-    ahead = {0: "No word is", 1: "One word is"}.get(closer, f"{many} words are")
     return (
         f"{opening} {row['composer']} composer predicts this compound {how} than {share}% of the others. "
-        f"{ahead} nearer to the observed vector than the composed one, "
-        f"and the two share {row['overlap']} of {k} neighbours."
+        f"The composed and the observed vector share {row['overlap']} of their {k} neighbours."
     )

@@ -73,8 +73,9 @@ class Exploration:
             ]
             words: dict[str, tuple[str, str | None]] = {compound.modifier: ("modifier", None)}
             words.setdefault(compound.head, ("head", None))
-            for word, source, linked in self.table.select("word", "source", "in_other_list").iter_rows():
-                words.setdefault(word, ("neighbour", "both" if linked else source))
+            near = self.table.select("word", "source", "in_other_list", twice=pl.col("word").is_duplicated())
+            for word, source, linked, twice in near.iter_rows():
+                words.setdefault(word, ("neighbour", "both" if linked else "composers" if twice else source))
             points += [(word, *role) for word, role in words.items()]
             vectors = torch.stack([*self.vectors.values(), *(self.space[word] for word in words)])
             table = pl.DataFrame(points, ["word", "role", "source"], orient="row")

@@ -7,9 +7,11 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -48,8 +50,10 @@ class Space:
         provenance: dict[str, Any] | None = None,
     ) -> None:
         check_choice("kind of space", kind, KINDS)
+        if compounds is not None and not hasattr(compounds, "schema"):
+            raise InputError("compounds is a polars DataFrame, such as load_compounds reads from a file.")
         self.words = list(words)
-        matrix = torch.as_tensor(vectors).detach().to(get_device(), torch.float32, copy=True)
+        matrix = _as_tensor(vectors).to(get_device(), torch.float32, copy=True)
         if matrix.ndim != 2 or len(matrix) != len(self.words) or not matrix.numel():
             raise InputError(f"{len(self.words)} words need a vector each, not a matrix of {tuple(matrix.shape)}.")
         lengths = matrix.norm(dim=1, keepdim=True)
@@ -98,9 +102,10 @@ class Space:
         found = [] if self.lexicon is None else self.lexicon.filter(word=word).to_dicts()
         return found[0] if found else {"word": word}
 
-    def similarity(self, first: str, second: str) -> float:
-        """The cosine of two words."""
-        return float(self[first] @ self[second])
+    def similarity(self, first: str | Tensor, second: str | Tensor) -> float:
+        """The cosine of two words or vectors."""
+        x, y = (self[item] if isinstance(item, str) else _as_tensor(item).to(self.vectors) for item in (first, second))
+        return float(torch.cosine_similarity(x, y, dim=0))
 
     @cached_property
     def _index(self) -> Index:
@@ -108,11 +113,11 @@ class Space:
 
     def search(self, queries: Tensor | ArrayLike, k: int = 10) -> tuple[Tensor, Tensor]:
         """For each row of ``queries``, the cosines and rows of its ``k`` nearest words. The search is exact."""
-        rows = torch.as_tensor(queries).detach().to(self.vectors)
+        rows = _as_tensor(queries).to(self.vectors)
         if rows.ndim != 2 or rows.shape[1] != self.dimensions:
             raise InputError(f"Vectors in {self.name} have {self.dimensions} dimensions, and the query doesn't.")
-        if k < 1:
-            raise InputError("k must be at least 1.")
+        if not isinstance(k, Integral) or k < 1:
+            raise InputError("k is a whole number, at least 1.")
         rows = rows / rows.norm(dim=1, keepdim=True)
         if not rows.sum().isfinite():
             raise InputError("A zero, NaN or infinite vector has no neighbours.")
@@ -123,7 +128,7 @@ class Space:
         import polars as pl
 
         own = self.row(query) if isinstance(query, str) else None
-        vector = torch.as_tensor(query) if own is None else self.vectors[own]
+        vector = _as_tensor(query) if own is None else self.vectors[own]
         cosines, rows = self.search(vector[None], k + (own is not None and k > 0))
         found = [pair for pair in zip(rows[0].tolist(), cosines[0].tolist(), strict=True) if pair[0] != own][:k]
         word = pl.Series("word", [self.words[row] for row, _ in found], pl.String)
@@ -156,6 +161,15 @@ class Space:
         from compoundlab.spaces.files import save_space
 
         save_space(self, path, precision)
+
+
+def _as_tensor(values: Tensor | ArrayLike) -> Tensor:
+    if isinstance(values, Tensor):
+        return values.detach()
+    try:
+        return torch.from_numpy(np.require(values, np.float32, ["C", "W"]))
+    except (TypeError, ValueError) as error:
+        raise InputError(f"A vector is made of numbers: {error}.") from error
 
 
 def fingerprint(words: list[str], vectors: Tensor) -> str:

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from functools import cached_property
 
+from compoundlab.errors import InputError
 from compoundlab.spelling import pieces, readable, singulars, token
 
 MAX_TYPED = 200  # characters; longer text is matched exactly or not at all
@@ -36,6 +37,8 @@ class Vocabulary:
         The spelling as typed comes first. Then come other separators, other case, ß for ss, the singular if
         that is allowed, and the closed spelling (*honey moon* finds *honeymoon*).
         """
+        if not isinstance(text, str):
+            raise InputError(f"A word is a string, not a {type(text).__name__}.")
         if (row := self.rows.get(text)) is not None or len(text) > MAX_TYPED:
             return row
         for form in (unicodedata.normalize("NFC", text.strip()), token(text)):
