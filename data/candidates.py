@@ -12,6 +12,9 @@ import polars as pl
 from compoundlab.datasets.wordnet import WordNet
 from compoundlab.spelling import singulars
 
+# Heads that WordNet lists as they are, and that only look like the plural of another noun.
+_NO_PLURAL = re.compile("([^s]|ics|us|is|as|ries|cies|news|means|corps|jeans|goods|throes)$")
+
 
 def _rows(mirror: Path, pattern: str) -> list[list[str]]:
     files = sorted(mirror.glob(pattern))
@@ -43,10 +46,9 @@ def gold_pairs(mirror: Path, wordnet: WordNet) -> pl.DataFrame:
     for phrase in _phrases(mirror):
         if re.fullmatch(r"[A-Za-z]+('s)? [a-z]+", phrase):
             modifier, head = phrase.lower().split()
-            if f"{modifier}_{head}" not in nouns and not re.search("(ics|us|is|as|news|means|ries|cies)$", head):
-                head = next((one for one in singulars(head) if one in nouns and head.endswith("s")), head)
-            elif head not in nouns:
-                head = next((one for one in singulars(head) if one in nouns), head)
+            if head not in nouns or not (f"{modifier}_{head}" in nouns or _NO_PLURAL.search(head)):
+                forms = sorted(singulars(head), key=lambda one: not one.endswith("f"))  # leaf before leave
+                head = next((one for one in forms if one in nouns), head)
             pairs.add((modifier, head))
     return pl.DataFrame(sorted(pairs), schema=["modifier", "head"], orient="row")
 

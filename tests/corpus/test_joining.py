@@ -4,6 +4,7 @@ import pytest
 from compoundlab.corpus.joining import Joiner
 
 LISTED = "olive_oil oil_lamp lamp_post white_house has_been cat's_cradle civil_right civil_rights dutch_courage"
+LISTED += " vitamin_a a_horizon down_payment"
 JOINER = Joiner(
     pl.DataFrame(
         [(*compound.split("_"), compound) for compound in LISTED.split()] + [("honey", "moon", "honeymoon")],
@@ -26,6 +27,9 @@ def joined(*lines, **options):
         ("some Dutch courage", "some dutch_courage"),
         ("He has been a has-been", "he has been a has_been"),
         ("a cat’s cradle, a cat cradle", "a cat's_cradle a cat cradle"),
+        ("vitamin A, a vitamin a day", "vitamin_a a vitamin a day"),
+        ("A horizon is no A horizon", "a horizon is no a_horizon"),
+        ("a down payment", "a down_payment"),
         ("civil rights", "civil_right"),
         ("honeymoons, honey-moon, honey moon", "honeymoon honeymoon honey moon"),
         ("olive oil lamp post", "olive_oil lamp_post"),

@@ -26,7 +26,7 @@ def test_splits_agree_with_ladec(closed, wordnet, mirror):
 
 def test_wordnet_gives_compounds_without_names_and_glosses_without_examples(wordnet):
     assert {"olive_oil", "dutch_courage", "cat's_cradle"} <= set(wordnet.two_word_nouns())
-    assert "new_york" not in wordnet.two_word_nouns()
+    assert not {"new_york", "henry_viii"} & set(wordnet.two_word_nouns())
     assert wordnet.gloss("olive_oil") == "oil from olives"
     assert '"' not in wordnet.gloss("cake", senses=3)
     assert "oil" in wordnet.ancestors("olive_oil")

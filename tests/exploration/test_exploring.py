@@ -10,7 +10,7 @@ from compoundlab.exploration.exploring import compound_index
 def test_olive_oil_is_compositional_and_melting_pot_is_not():
     oil, pot = cl.explore("olive oil"), cl.explore("melting pot")
     assert (oil.reading.verdict, pot.reading.verdict) == ("looks compositional", "looks non-compositional")
-    assert oil.scores["overlap"][0] > pot.scores["overlap"][0] == 0
+    assert oil.scores["rank"][0] == 1 and pot.scores["rank"][0] > 50
     assert oil.about["gloss"] == "oil from olives"
 
 

@@ -21,7 +21,7 @@ class Kernel(ClosedForm):
 
         k = r(u) r(v) + 0.05 (r(u) + r(v)) + 0.45 r(u + v) + 0.1
 
-    The term on u + v lets *program music* learn from *music program*. The constants were chosen on the dev part of
+    The term on u + v lets *program music* learn from *music program*. The constants were chosen on dev compounds of
     en-wiki. Saved models depend on them, so other constants belong in a composer of another name.
 
     Past ``max_exact`` training compounds, they are divided into groups of similar modifiers and, a second time,

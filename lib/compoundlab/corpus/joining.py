@@ -8,23 +8,24 @@ from compoundlab.spelling import pieces, plurals
 
 # A word keeps the hyphen before it. Punctuation is a token, so that "olive, oil" is not a pair.
 _TOKEN = r"-?\p{L}[\p{L}\p{M}]*(?:'\p{L}+)?|\p{N}[\p{L}\p{N}]*(?:[.,]\p{N}+)*|\S"
-# With one of these, two words are a compound only when hyphenated: a has-been, but "has been".
+# With one of these, two words are a compound only when hyphenated or in capitals: a has-been, vitamin A.
 _FUNCTION_WORDS = frozenset(
     "a about after all an and are around as at away be been between by do down for from has have he her how i "
     "in is it me my no not of off on or out over she so the through to under up we what who with you".split()
 )
+_ALSO_MODIFIERS = frozenset({"away", "down", "up"})  # before a noun they are adjectives: down payment
 NAME_MARK = "/name"
 
 
 def tokenise(lines: list[str]) -> pl.DataFrame:
-    """One row a token: line, word (lower case), possessive, hyphen (before it), capital, initial."""
+    """One row a token: line, word (lower case), possessive, hyphen (before it), capital, upper, initial."""
     text = pl.col("text").str.normalize("NFC").str.replace_many(["’", "\u2010", "\u2011", "_"], ["'", "-", "-", "-"])
     token = pl.col("token")
     tokens = (
         pl.DataFrame({"text": lines}, schema={"text": pl.String})
         .with_row_index("line")
         .select("line", token=text.str.extract_all(_TOKEN))
-        .explode("token")
+        .explode("token", empty_as_null=False)
         .drop_nulls()
     )
     # Every question is asked once for each distinct token, not for each occurrence.
@@ -37,6 +38,7 @@ def tokenise(lines: list[str]) -> pl.DataFrame:
         possessive=token.str.ends_with("'s"),
         hyphen=token.str.starts_with("-"),
         capital=bare.str.contains(r"^\p{Lu}\p{Ll}"),
+        upper=bare.str.contains(r"^\p{Lu}+$"),
         opens=token.is_in([".", "!", "?", ":"]),
     )
     new_line = pl.col("line").ne_missing(pl.col("line").shift())
@@ -59,7 +61,7 @@ class Joiner:
             for *_, compound in rows:
                 if len(pieces(compound)) == 2:
                     first, second = pieces(compound)
-                    needs_hyphen = not _FUNCTION_WORDS.isdisjoint((first, second))
+                    needs_hyphen = second in _FUNCTION_WORDS or first in _FUNCTION_WORDS - _ALSO_MODIFIERS
                     for form in inflect(second):
                         key = (first.removesuffix("'s"), first.endswith("'s"), form)
                         pairs.setdefault(key, (compound, needs_hyphen))
@@ -80,6 +82,8 @@ class Joiner:
         """The tokens, with the ``compound`` that starts at each. Neighbouring compounds may overlap."""
         follows = pl.col("line") == pl.col("line").shift(-1)
         is_name = pl.col("capital").shift(-1)  # the White House
+        in_capitals = pl.col("upper") & ~pl.col("initial")
+        is_marked = pl.col("hyphen").shift(-1) | in_capitals | in_capitals.shift(-1)
         return (
             tokenise(lines)
             .with_columns(next=pl.when(follows & ~is_name).then(pl.col("word").shift(-1)))
@@ -88,7 +92,7 @@ class Joiner:
                 "line",
                 pl.col("word").replace(self._closed),
                 named=pl.col("capital") & ~pl.col("initial"),
-                compound=pl.when(~pl.col("needs_hyphen") | pl.col("hyphen").shift(-1)).then("compound"),
+                compound=pl.when(~pl.col("needs_hyphen") | is_marked).then("compound"),
             )
         )
 

@@ -41,8 +41,8 @@ class WordNet:
         return {lemma for synset in self.synsets["noun"].values() for lemma in synset.lemmas}
 
     def two_word_nouns(self) -> list[str]:
-        """Open and hyphenated compounds. *Dutch courage* is one, and the name *New York* is not."""
-        pattern = re.compile(r"[A-Za-z]+('s)?[_-]([a-z]+|[A-Z]+)")
+        """Open and hyphenated compounds. *Dutch courage* and *vitamin A* count, and *Henry VIII* doesn't."""
+        pattern = re.compile(r"[A-Za-z]+('s)?[_-][a-z]+|[a-z]+[_-][A-Z]+")
         return sorted({lemma.lower() for lemma in self.nouns if pattern.fullmatch(lemma)})
 
     def noun_senses(self, word: str) -> list[Synset]:

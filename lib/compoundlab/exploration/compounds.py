@@ -54,7 +54,7 @@ class CompoundIndex:
         """Words that are not shown as neighbours, unless the space is too small to spare them.
 
         A rare word's vector stays near the middle of its topic, and so does a composed one. In en-wiki such
-        words would take 60% of the places in the composed lists.
+        words would take over half of the places in the composed lists.
         """
         lexicon = self.space.lexicon
         if lexicon is None or "occurrences" not in lexicon.columns:
