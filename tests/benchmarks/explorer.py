@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 
 import compoundlab as cl
+from compoundlab.composition.coverage import cover
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "browser"))
 from driver import browse, label, run_first_cell, serve  # noqa: E402
@@ -59,7 +60,8 @@ def visit(title):
         picture = time.perf_counter() - start
         label(page, "map", "UMAP map").wait_for()
         print(f"{title}: first picture {picture:.1f} s, UMAP {time.perf_counter() - start:.1f} s")
-        compounds = cl.load_compounds("en-wiki")["compound"].sample(60, seed=0).str.replace("_", " ")
+        composable = cover(cl.load_space("en-wiki"), cl.load_compounds("en-wiki")).table
+        compounds = composable["compound"].sample(60, seed=0).str.replace("_", " ")
         picks = [page.evaluate(PICK, text) for text in compounds if len(text) < 18]
         for panel in ("lists", "map"):
             times = [pick[panel] for pick in picks]
