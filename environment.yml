@@ -13,9 +13,11 @@ dependencies:
   - numpy>=2
   - platformdirs>=4
   - polars>=1.40
+  - pooch>=1.8
   - psutil>=6
   - pytorch>=2.10
   - safetensors>=0.5
+  - scipy>=1.14
   - smart_open>=7.1
   - tqdm>=4.66
   - typer>=0.15

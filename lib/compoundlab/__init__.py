@@ -4,44 +4,80 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from compoundlab.charts.atlas import atlas_chart as atlas_chart
     from compoundlab.charts.figure import exploration_chart as exploration_chart
+    from compoundlab.charts.findings import finding_chart as finding_chart
+    from compoundlab.charts.findings import judgements_chart as judgements_chart
+    from compoundlab.charts.leaderboard import leaderboard_chart as leaderboard_chart
     from compoundlab.charts.ranks import rank_chart as rank_chart
     from compoundlab.composition.composer import Composer as Composer
+    from compoundlab.composition.composer import Stop as Stop
     from compoundlab.composition.evaluation import evaluate as evaluate
     from compoundlab.composition.fitting import fit as fit
     from compoundlab.composition.held_out import HeldOut as HeldOut
+    from compoundlab.composition.leaderboard import Leaderboard as Leaderboard
     from compoundlab.composition.model import load_model as load_model
     from compoundlab.composition.registry import COMPOSERS as COMPOSERS
     from compoundlab.composition.registry import DEFAULT_COMPOSER as DEFAULT_COMPOSER
+    from compoundlab.composition.sweeps import cross_validate as cross_validate
+    from compoundlab.composition.sweeps import leaderboard as leaderboard
+    from compoundlab.composition.sweeps import sweep as sweep
+    from compoundlab.composition.trials import Trial as Trial
+    from compoundlab.composition.trials import run_trials as run_trials
+    from compoundlab.datasets.catalogue import load_space as load_space
+    from compoundlab.datasets.german.splitting import compound_splits as compound_splits
+    from compoundlab.datasets.german.splitting import compound_tree as compound_tree
+    from compoundlab.datasets.german.splitting import split_compound as split_compound
+    from compoundlab.datasets.gold import GOLD_SETS as GOLD_SETS
+    from compoundlab.datasets.gold import load_gold as load_gold
+    from compoundlab.datasets.splits import make_folds as make_folds
     from compoundlab.datasets.splits import make_split as make_split
     from compoundlab.datasets.tables import load_compounds as load_compounds
     from compoundlab.device import get_device as get_device
     from compoundlab.device import set_device as set_device
     from compoundlab.errors import InputError as InputError
+    from compoundlab.exploration.atlas import Atlas as Atlas
     from compoundlab.exploration.exploring import explore as explore
-    from compoundlab.spaces.files import load_space as load_space
     from compoundlab.spaces.space import Space as Space
 
 __version__ = "0.1.0"
 
 _HOMES = {
+    "Atlas": "exploration.atlas",
     "COMPOSERS": "composition.registry",
     "Composer": "composition.composer",
     "DEFAULT_COMPOSER": "composition.registry",
+    "GOLD_SETS": "datasets.gold",
     "HeldOut": "composition.held_out",
     "InputError": "errors",
+    "Leaderboard": "composition.leaderboard",
     "Space": "spaces.space",
+    "Stop": "composition.composer",
+    "Trial": "composition.trials",
+    "atlas_chart": "charts.atlas",
+    "compound_splits": "datasets.german.splitting",
+    "compound_tree": "datasets.german.splitting",
+    "cross_validate": "composition.sweeps",
     "evaluate": "composition.evaluation",
     "exploration_chart": "charts.figure",
     "explore": "exploration.exploring",
+    "finding_chart": "charts.findings",
     "fit": "composition.fitting",
     "get_device": "device",
+    "judgements_chart": "charts.findings",
+    "leaderboard": "composition.sweeps",
+    "leaderboard_chart": "charts.leaderboard",
     "load_compounds": "datasets.tables",
+    "load_gold": "datasets.gold",
     "load_model": "composition.model",
-    "load_space": "spaces.files",
+    "load_space": "datasets.catalogue",
+    "make_folds": "datasets.splits",
     "make_split": "datasets.splits",
     "rank_chart": "charts.ranks",
+    "run_trials": "composition.trials",
     "set_device": "device",
+    "split_compound": "datasets.german.splitting",
+    "sweep": "composition.sweeps",
 }
 __all__ = list(_HOMES)
 
@@ -49,7 +85,8 @@ __all__ = list(_HOMES)
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'compoundlab' has no attribute {name!r}")
-    return getattr(import_module(f"compoundlab.{_HOMES[name]}"), name)
+    value = globals()[name] = getattr(import_module(f"compoundlab.{_HOMES[name]}"), name)
+    return value
 
 
 def __dir__() -> list[str]:

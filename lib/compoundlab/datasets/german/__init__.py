@@ -1,0 +1,1 @@
+"""German nouns: their lexicon, their linking elements, and the splitter."""
