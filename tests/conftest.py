@@ -70,3 +70,16 @@ def wordnet():
     if not (folder / "data.noun").is_file():
         pytest.skip("WordNet is not installed; WNSEARCHDIR names its folder")
     return WordNet(folder)
+
+
+@pytest.fixture(scope="session")
+def german():
+    return cl.load_space("de-wiki")
+
+
+@pytest.fixture(scope="session")
+def fasttext():
+    try:
+        return cl.load_space("de_core_news_lg")
+    except cl.InputError as error:
+        pytest.skip(str(error))

@@ -1,10 +1,19 @@
 """Errors whose message is written for the user."""
 
+import traceback
 from collections.abc import Sequence
+from itertools import takewhile
+from pathlib import Path
 
 
 class InputError(ValueError):
     """A file, word or setting that can't be used. The message names the cause."""
+
+    def _render_traceback_(self) -> list[str]:
+        """In a notebook, the user's own lines and the message, without the library's frames between them."""
+        frames = traceback.extract_tb(self.__traceback__)[1:]  # the first is IPython's
+        own = takewhile(lambda frame: not Path(frame.filename).is_relative_to(Path(__file__).parent), frames)
+        return [*(f"line {frame.lineno}: {frame.line}" for frame in own), f"InputError: {self}"]
 
 
 class UnknownWord(InputError, LookupError):

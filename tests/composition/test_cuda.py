@@ -40,6 +40,22 @@ def test_fitting_reaches_the_same_loss(toy, on_gpu, toy_split, name):
     assert gpu["cosine_distance"] == pytest.approx(cpu["cosine_distance"], abs=0.02)
 
 
+@pytest.mark.parametrize("name", ["lexfunc", "fulllex", "wmask", "multimatrix"])
+def test_the_thesiss_recipe_reaches_the_same_loss(toy, on_gpu, toy_split, name):
+    cpu, gpu = (cl.fit(name, s, toy_split, recipe="thesis", max_epochs=20).history[-1] for s in (toy, on_gpu))
+    assert gpu["dev_loss"] == pytest.approx(cpu["dev_loss"], abs=0.03)
+
+
+def test_the_laboratory_and_the_atlas(toy, on_gpu):
+    from compoundlab import laboratory as lab
+
+    for study in (lab.normalisation, lab.training_order, lab.unseen_constituents):
+        cpu, gpu = (study(space).table.sort("name")["cosine_distance"] for space in (toy, on_gpu))
+        assert (cpu - gpu).abs().max() < 0.01
+    cpu, gpu = (cl.Atlas(space).positions("pca") for space in (toy, on_gpu))
+    assert (cpu["composed_x"] - gpu["composed_x"]).abs().max() < 1e-3
+
+
 @pytest.mark.parametrize("name", ["kernel", "fulladd"])
 def test_exploring(toy, on_gpu, toy_split, name):
     cpu, gpu = (cl.explore(toy_split.train["compound"][0], space, name) for space in (toy, on_gpu))

@@ -28,6 +28,7 @@ def test_ranks_equal_brute_force(definition, seed, words, n, noise):
     composed = 7 * (dictionary[own] + noise * torch.randn(n, 6, generator=rng))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(ranks, "_SCORES_AT_ONCE", 50)
+        patch.setattr(ranks, "_ROWS_AT_ONCE", 2)
         found = definition(composed, dictionary[own], dictionary, own)
     assert found.tolist() == [brute_force(definition, p, dictionary, at) for p, at in zip(composed, own, strict=True)]
 

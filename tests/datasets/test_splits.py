@@ -49,3 +49,18 @@ def test_two_analyses_of_one_compound_are_not_spread_over_parts():
 def test_bad_settings(toy, settings):
     with pytest.raises(cl.InputError):
         cl.make_split(toy.compounds, **settings)
+
+
+@pytest.mark.parametrize("by", ["random", "modifier", "head"])
+@given(table=tables, folds=st.integers(2, 10), seed=st.integers(0, 99))
+def test_folds_test_every_compound_once(by, table, folds, seed):
+    splits = cl.make_folds(table, folds, by, seed)
+    tested = pl.concat([*(split.test for split in splits), splits[0].dropped])
+    assert sorted(tested.rows()) == sorted(table.rows())
+    for split in splits:
+        keys = [
+            {key for m, h, _ in part.rows() for key in KEPT_APART[by](m.lower(), h.lower())}
+            for part in vars(split).values()
+        ]
+        assert all(first.isdisjoint(second) for first, second in combinations(keys[:3], 2))
+    assert cl.make_folds(table, 5, by, seed)[0].test.equals(cl.make_split(table, by, seed).test)

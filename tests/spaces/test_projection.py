@@ -33,7 +33,7 @@ def test_faithfulness_counts_kept_neighbours():
 
 def test_umap_recovers_from_an_error_and_from_a_dead_process():
     with pytest.raises(RuntimeError, match="UMAP failed"):
-        UMAP_PROCESS.layout({})
+        UMAP_PROCESS.layout({}, {})
     UMAP_PROCESS._process.kill()
     UMAP_PROCESS._process.wait()
     assert project(*two_groups(6)).method == "umap"

@@ -13,6 +13,10 @@ from torch import Tensor, nn
 Progress = Callable[[float | None, str], None]
 
 
+class Stop(Exception):
+    """Raised in a progress callback, it ends training by gradient descent with the best state so far."""
+
+
 class Words(NamedTuple):
     """Where modifiers and heads stand in a composer's own vocabulary. Unseen words stand one past its end."""
 
@@ -79,6 +83,9 @@ class Composer(nn.Module):
     def forward(self, u: Tensor, v: Tensor, words: Words) -> Tensor:
         raise NotImplementedError
 
+    def warm_start(self, train: Examples, dev: Examples) -> None:
+        """Set the parameters by least squares. The quick recipe uses it in place of training, where a class has one."""
+
     @torch.no_grad()
     def predict(self, u: Tensor, v: Tensor, words: Words) -> Tensor:
         """`forward` without dropout, a few rows at a time so that memory stays bounded."""
@@ -122,12 +129,15 @@ class WordTable(nn.Embedding):
     """Parameters of each word, updated sparsely. A last, fixed row holds ``default`` for unseen words."""
 
     def __init__(self, vocabulary: int, default: Tensor, noise: float = 0.0) -> None:
-        weight = torch.zeros(vocabulary + 1, default.numel())
-        if not weight.is_meta:
-            weight[:-1].normal_(0, noise)
-            weight += default.flatten()
+        weight = default.flatten().repeat(vocabulary + 1, 1)
         super().__init__(vocabulary + 1, default.numel(), padding_idx=vocabulary, sparse=True, _weight=weight)
-        self.shape = default.shape
+        self.shape, self.noise = default.shape, noise
+
+    @torch.no_grad()
+    def perturb(self, generator: torch.Generator) -> None:
+        """Add the noise from which gradient descent starts."""
+        for rows in self.weight[:-1].split(256) if self.noise else ():
+            rows += torch.empty_like(rows).normal_(0, self.noise, generator=generator)
 
     def forward(self, words: Tensor) -> Tensor:
         return super().forward(words).view(-1, *self.shape)

@@ -1,18 +1,25 @@
 """Scoring a model on compounds that it has not seen."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import polars as pl
 import torch
+from torch import Tensor
 
 from compoundlab.composition import ranks
-from compoundlab.composition.coverage import cover
+from compoundlab.composition.coverage import Coverage, cover
 from compoundlab.composition.model import Model
 from compoundlab.composition.report import Report
+from compoundlab.datasets.catalogue import load_space
+from compoundlab.datasets.tables import with_results
 from compoundlab.errors import InputError
-from compoundlab.spaces.files import load_space
 from compoundlab.spaces.space import Space
+
+# Models are evaluated one after another on the same compounds, so each space keeps its last observed side.
+_LAST: WeakKeyDictionary[Space, tuple[Tensor, Tensor, ranks.ObservedSide]] = WeakKeyDictionary()
 
 
 def evaluate(
@@ -37,15 +44,35 @@ def evaluate(
         words = torch.cat([model.dictionary, found.rows.flatten()]).unique()
     else:
         words = found.rows.new_tensor([space.row(word) for word in dictionary]).unique()
+    return score(model.name, space, found, model.held_out_rows(found.rows), words)
+
+
+def score(composer: str, space: Space, found: Coverage, composed: Tensor, dictionary: Tensor) -> Report:
+    """The report for held-out vectors. ``dictionary`` holds sorted rows of the space."""
     targets = found.rows[:, 2]
-    place = targets.new_full((len(space),), -1).index_copy_(0, words, torch.arange(len(words), device=words.device))
-    composed, observed = model.held_out_rows(found.rows), space.vectors[targets]
-    entries = space.vectors if len(words) == len(space) else space.vectors[words]
-    scores = {
-        "rank": ranks.target_centric_ranks(composed, observed, entries, place[targets]),
-        "cosine": ranks.cosines(composed, observed).double(),
-        "composition_centric_rank": ranks.composition_centric_ranks(composed, observed, entries, place[targets]),
-    }
-    table = found.table.with_columns(pl.Series(name, values.cpu().numpy()) for name, values in scores.items())
-    first = ["compound", *scores]
-    return Report(model.name, space.name, table.select(*first, pl.exclude(first)), found.skipped, len(words))
+    side = _observed_side(space, targets, dictionary)
+    table = with_results(
+        found.table,
+        rank=side.ranks(composed).cpu().numpy(),
+        cosine=ranks.cosines(composed, side.observed).double().cpu().numpy(),
+    )
+    first = ["compound", "rank", "cosine"]
+    older = partial(_composition_centric, space, composed, targets, dictionary)
+    scores = table.select(*first, pl.exclude(*first, "composition_centric_rank"))
+    return Report(composer, space.name, scores, found.skipped, len(dictionary), older)
+
+
+def _sides(space: Space, targets: Tensor, dictionary: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    entries = space.vectors if len(dictionary) == len(space) else space.vectors[dictionary]
+    return space.vectors[targets], entries, ranks.places(targets, dictionary)
+
+
+def _composition_centric(space: Space, composed: Tensor, targets: Tensor, dictionary: Tensor) -> pl.Series:
+    return pl.Series(ranks.composition_centric_ranks(composed, *_sides(space, targets, dictionary)).cpu().numpy())
+
+
+def _observed_side(space: Space, targets: Tensor, dictionary: Tensor) -> ranks.ObservedSide:
+    last = _LAST.get(space)
+    if last is None or not (targets.equal(last[0]) and dictionary.equal(last[1])):
+        last = _LAST[space] = targets, dictionary, ranks.ObservedSide(*_sides(space, targets, dictionary))
+    return last[2]

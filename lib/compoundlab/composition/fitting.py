@@ -2,7 +2,7 @@
 
 import inspect
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, fields
 from pathlib import Path
@@ -11,15 +11,15 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from compoundlab.composition.composer import ClosedForm, Examples, Progress
+from compoundlab.composition.composer import ClosedForm, Composer, Examples, Progress
 from compoundlab.composition.coverage import cover
 from compoundlab.composition.model import Model
 from compoundlab.composition.registry import composer_class
-from compoundlab.composition.training import Recipe, memory_needed, train
+from compoundlab.composition.training import History, Recipe, memory_needed, train
+from compoundlab.datasets.catalogue import load_space
 from compoundlab.datasets.splits import Split
 from compoundlab.device import require_memory
 from compoundlab.errors import InputError, check_choice
-from compoundlab.spaces.files import load_space
 from compoundlab.spaces.space import Space
 
 _INITIALISING = threading.Lock()  # initial weights come from the one generator that all threads share
@@ -33,22 +33,20 @@ def fit(
     recipe: str = "quick",
     seed: int = 0,
     progress: Progress | bool = True,
+    on_epoch: Callable[[History], None] | None = None,
     **settings: Any,
 ) -> Model:
     """Fit a composer on ``split.train``. Training stops early by ``split.dev``; of test, only the words are read.
 
     ``recipe="thesis"`` trains as Dima 2019 does. ``settings`` change single fields of the `Recipe`
     (``learning_rate``, ``dropout``, ...) or options of the composer (multimatrix's ``k``).
+    ``on_epoch`` is called with the history after each epoch.
     """
     kind, space = composer_class(name), load_space(space)
     if not isinstance(split, Split):
         raise InputError("fit takes a split, not a table: pass make_split(compounds).")
-    own = list(inspect.signature(kind.build).parameters)[2:]
-    descends = kind.learns() and not issubclass(kind, ClosedForm)
-    for setting in settings:
-        check_choice(f"setting of {name}", setting, own + [f.name for f in fields(Recipe) if descends])
-    options = {key: settings.pop(key) for key in own if key in settings}
-    plan = Recipe.named(recipe, kind, **settings)
+    options, plan = plan_fit(name, recipe, settings)
+    descends = _descends(kind)
 
     device = space.vectors.device
     parts = [cover(space, part) for part in (split.train, split.dev, split.test)]
@@ -86,8 +84,31 @@ def fit(
             composer.solve(examples(rows), report)
         elif descends:
             model.recipe = {**asdict(plan), "seed": seed}
-            model.history = train(composer, examples(rows), examples(parts[1].rows), plan, seed, report)
+            model.history = train(composer, examples(rows), examples(parts[1].rows), plan, seed, report, on_epoch)
     return model
+
+
+def setting_names(name: str) -> list[str]:
+    """The settings that mean something to a composer: its own options, and the recipe's if it is trained."""
+    kind = composer_class(name)
+    return _option_names(kind) + [field.name for field in fields(Recipe) if _descends(kind)]
+
+
+def plan_fit(name: str, recipe: str, settings: dict[str, Any]) -> tuple[dict[str, Any], Recipe]:
+    """Check the settings, and divide them into the composer's options and its recipe."""
+    kind = composer_class(name)
+    for setting in settings:
+        check_choice(f"setting of {name}", setting, setting_names(name))
+    options = {key: settings[key] for key in _option_names(kind) if key in settings}
+    return options, Recipe.named(recipe, kind, **{key: settings[key] for key in settings.keys() - options.keys()})
+
+
+def _option_names(kind: type[Composer]) -> list[str]:
+    return list(inspect.signature(kind.build).parameters)[2:]
+
+
+def _descends(kind: type[Composer]) -> bool:
+    return kind.learns() and not issubclass(kind, ClosedForm)
 
 
 def _one_spelling_each(rows: Tensor) -> Tensor:
@@ -105,7 +126,7 @@ def progress_bar(progress: Progress | bool, name: str) -> Iterator[Progress]:
     if progress is not True:
         yield progress or (lambda share, text: None)
         return
-    from tqdm import tqdm
+    from tqdm.auto import tqdm
 
     layout = "{desc}{postfix} [{elapsed}]"
     with tqdm(desc=f"Fitting {name}", delay=2, leave=False, bar_format=layout, miniters=0) as bar:

@@ -1,7 +1,5 @@
 """A composed vector for every compound of a space, from a model that never saw it."""
 
-import hashlib
-import inspect
 import threading
 from contextlib import suppress
 from functools import cached_property
@@ -12,18 +10,18 @@ import polars as pl
 import torch
 from torch import Tensor
 
-from compoundlab.composition import partition, ranks, ridge, training
+from compoundlab.composition import cache, ranks
 from compoundlab.composition.composer import ClosedForm, Progress
 from compoundlab.composition.coverage import cover
 from compoundlab.composition.fitting import fit, progress_bar
 from compoundlab.composition.model import Model, load_model
 from compoundlab.composition.registry import composer_class
-from compoundlab.datasets.splits import Split, make_split
+from compoundlab.datasets.catalogue import load_space
+from compoundlab.datasets.splits import Split, make_folds, make_split
 from compoundlab.datasets.tables import MIN_OCCURRENCES, load_compounds
 from compoundlab.errors import InputError
-from compoundlab.spaces.files import load_space
 from compoundlab.spaces.space import Space
-from compoundlab.storage import cache_folder, read_container, write_container
+from compoundlab.storage import read_container, write_container
 
 FOLDS = 5
 MIN_PEERS = 20
@@ -47,7 +45,7 @@ class HeldOut:
         space = load_space(space)
         self.name, self.space, self._kind = name, space, composer_class(name)
         listed = pl.DataFrame(schema=["modifier", "head"]) if space.compounds is None else load_compounds(space)
-        self._split = make_split(listed)
+        self._listed, self._split = listed, make_split(listed)
         if self._kind.learns() and self._split.train.is_empty():
             raise InputError(
                 f"{name} learns from listed compounds that occur at least {MIN_OCCURRENCES} times, and the space "
@@ -67,6 +65,20 @@ class HeldOut:
         assert self._model is not None
         return self._model.held_out(modifier, head)
 
+    def compose_rows(self, rows: Tensor, progress: Progress | bool = True) -> Tensor:
+        """The held-out vectors for rows of modifier, head and compound."""
+        places = [self._places.get((modifier, head), (None, 0)) for modifier, head, _ in rows.tolist()]
+        composed = self.space.vectors.new_empty(len(rows), self.space.dimensions)
+        for fold in sorted({fold for fold, _ in places}, key=str):
+            self._prepare(fold, progress)
+            mine = [at for at, place in enumerate(places) if place[0] == fold]
+            if fold is None:
+                assert self._model is not None
+                composed[mine] = self._model.held_out_rows(rows[mine])
+            else:
+                composed[mine] = self._vectors[fold][[places[at][1] for at in mine]]
+        return composed
+
     def is_ready(self, modifier: str, head: str) -> bool:
         """Whether `compose` can answer without fitting or loading."""
         return self._has(self._place(modifier, head)[0])
@@ -81,7 +93,7 @@ class HeldOut:
     @cached_property
     def dictionary(self) -> tuple[Tensor, Tensor]:
         """The rows and vectors of the split's compounds and constituents; of all words if there is no split."""
-        rows = torch.cat([rows for _, rows in self._parts]).unique()
+        rows = torch.cat(self._parts).unique()
         if not len(rows):
             return torch.arange(len(self.space), device=rows.device), self.space.vectors
         return rows, self.space.vectors[rows]
@@ -89,9 +101,9 @@ class HeldOut:
     def rank(self, composed: Tensor, compounds: Tensor) -> Tensor:
         """Target-centric ranks of composed vectors for the compounds in these rows of the space."""
         rows, vectors = self.dictionary
-        at = torch.searchsorted(rows, compounds.contiguous()).clamp_max(len(rows) - 1)
-        own = at.where(rows[at] == compounds, -1)
-        return ranks.target_centric_ranks(composed, self.space.vectors[compounds], vectors, own)
+        return ranks.target_centric_ranks(
+            composed, self.space.vectors[compounds], vectors, ranks.places(compounds, rows)
+        )
 
     def peers(self, modifier: str, head: str) -> Peers | None:
         """How the model that composed this pair does on other held-out compounds. None if there are too few."""
@@ -103,7 +115,7 @@ class HeldOut:
             else:
                 assert self._model is not None
                 # Leave-one-out vectors are there already. Otherwise it takes the test part.
-                rows = self._model.trained_on if issubclass(self._kind, ClosedForm) else self._parts[2][1]
+                rows = self._model.trained_on if issubclass(self._kind, ClosedForm) else self._parts[2]
                 composed = self._model.held_out_rows(rows)
             sample = slice(None, None, 1 + len(rows) // 200)
             self._peers[fold] = None
@@ -117,19 +129,14 @@ class HeldOut:
         return self._places.get((self.space.row(modifier), self.space.row(head)), (None, 0))
 
     @cached_property
-    def _parts(self) -> list[tuple[pl.DataFrame, Tensor]]:
-        covered = (cover(self.space, part) for part in (self._split.train, self._split.dev, self._split.test))
-        return [(part.table, part.rows) for part in covered]
+    def _parts(self) -> list[Tensor]:
+        return [cover(self.space, part).rows for part in (self._split.train, self._split.dev, self._split.test)]
 
     @cached_property
-    def _folds(self) -> list[tuple[pl.DataFrame, Tensor]]:
+    def _folds(self) -> list[tuple[Split, Tensor]]:
         if not self._kind.learns() or issubclass(self._kind, ClosedForm):
             return []
-        train, dev, test = self._parts
-        table, rows = pl.concat([train[0], dev[0]]), torch.cat([train[1], dev[1]])
-        pair = rows[:, :2].cpu().unique(dim=0, return_inverse=True)[1] if len(rows) else rows[:, 0].cpu()
-        fold = torch.randperm(len(rows), generator=torch.Generator().manual_seed(0))[pair] % (FOLDS - 1)
-        return [test, *((table.filter((fold == n).numpy()), rows[fold == n]) for n in range(FOLDS - 1))]
+        return [(split, cover(self.space, split.test).rows) for split in make_folds(self._listed, FOLDS)]
 
     @cached_property
     def _places(self) -> dict[tuple[int, int], tuple[int | None, int]]:
@@ -160,11 +167,8 @@ class HeldOut:
             self._vectors[fold] = read_container(self._file(fold), "checkpoint")[0]["composed"].to(self.space.vectors)
 
     def _fit(self, fold: int, progress: Progress) -> None:
-        split = self._split
-        if fold:
-            rest = pl.concat([table for other, (table, _) in enumerate(self._folds) if other != fold])
-            inner = make_split(rest, shares=(7 / 8, 1 / 8, 0))
-            split = Split(inner.train, inner.dev, self._folds[fold][0], inner.dropped)
+        split = self._folds[fold][0] if fold else self._split
+        cache.prune()
         step = f"fold {fold + 1} of {FOLDS}, " if self._folds else ""
         model = fit(self.name, self.space, split, progress=lambda share, text: progress(share, step + text))
         if self._folds:
@@ -178,17 +182,8 @@ class HeldOut:
                     model.save(self._file(None))
 
     def _file(self, fold: int | None) -> Path:
-        return cache_folder() / f"{self.name}-{self._key}" / ("model" if fold is None else f"fold-{fold}")
+        return self.folder / ("model" if fold is None else f"fold-{fold}")
 
     @cached_property
-    def _key(self) -> str:
-        """Changes with the space, the compounds and the code that fits, so a cached result is never stale."""
-        digest = hashlib.sha256(self.space.fingerprint.encode())
-        for _, rows in self._parts:
-            digest.update(repr(rows.tolist()).encode())
-        for code in (self._kind, ClosedForm, HeldOut, Model, fit, partition, ridge, training):
-            try:
-                digest.update(Path(inspect.getfile(code)).read_bytes())
-            except (OSError, TypeError):  # a composer defined in a notebook is not trusted across runs
-                digest.update(torch.Generator().seed().to_bytes(8))
-        return digest.hexdigest()[:16]
+    def folder(self) -> Path:
+        return cache.fit_folder(self._kind, self.space, [*self._parts, *(rows for _, rows in self._folds)], self.name)

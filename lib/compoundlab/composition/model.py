@@ -32,7 +32,7 @@ class Model:
     dictionary: Tensor  # the compounds and constituents of the whole data set, against which ranks are taken
     options: dict[str, Any] = field(default_factory=dict)  # the composer's own, such as multimatrix's k
     recipe: dict[str, Any] = field(default_factory=dict)
-    history: list[dict[str, float]] = field(default_factory=list)  # epoch, train_loss, dev_loss
+    history: list[dict[str, float]] = field(default_factory=list)  # epoch, train_loss, dev_loss, seconds
     skipped: list[str] = field(default_factory=list)  # train and dev compounds that could not be used
 
     def __repr__(self) -> str:
@@ -77,7 +77,7 @@ class Model:
         """The composer's arguments for rows of modifier and head."""
         modifiers, heads = rows[:, 0], rows[:, 1]
         words = Words(self._own_rows[modifiers], self._own_rows[heads])
-        return self.space.vectors[modifiers], self.space.vectors[heads], words
+        return self.space.inputs[modifiers], self.space.inputs[heads], words
 
     def compose_rows(self, rows: Tensor) -> Tensor:
         return self.composer.predict(*self.inputs(rows))
@@ -115,7 +115,7 @@ class Model:
 
 def load_model(path: str | Path, space: str | Path | Space | None = None) -> Model:
     """Open a saved model. Its space must be given unless it is an embedded one."""
-    from compoundlab.spaces.files import embedded_spaces, load_space
+    from compoundlab.datasets.catalogue import embedded_spaces, load_space
 
     tensors, header = read_container(path, "model")
     own = header["space"]

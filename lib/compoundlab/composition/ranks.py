@@ -1,5 +1,7 @@
 """Ranks of composed vectors, and the figures that sum them up (Dima 2019 §5.4.1)."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import torch
 from numpy.typing import ArrayLike, NDArray
@@ -10,7 +12,8 @@ GOOD_RANK = 5
 # Cosines closer than this are a tie. The head composer's vector is a dictionary word, and rounding must not
 # put that word ahead of itself.
 TIE = 1e-6
-_SCORES_AT_ONCE = 2**22
+_SCORES_AT_ONCE = 2**23
+_ROWS_AT_ONCE = 64
 
 
 def cosines(composed: Tensor, observed: Tensor) -> Tensor:
@@ -18,31 +21,66 @@ def cosines(composed: Tensor, observed: Tensor) -> Tensor:
     return (_unit(composed) * observed).sum(1).nan_to_num(-1.0).clamp(-1, 1)
 
 
-def target_centric_ranks(composed: Tensor, observed: Tensor, dictionary: Tensor, own: Tensor) -> Tensor:
-    """1 + the number of dictionary words that are closer to the observed vector than the composed one is.
+class ObservedSide:
+    """Each observed vector's cosines with its nearest dictionary words, against which any composer is ranked.
 
     ``own`` gives the row of each target in the dictionary, which is left out, or -1 if it has none.
     """
-    return _ranks(observed, composed, observed, dictionary, own)
+
+    def __init__(self, observed: Tensor, dictionary: Tensor, own: Tensor) -> None:
+        self.observed = observed
+        self._nearest = observed.new_empty(len(observed), min(CUTOFF - 1, len(dictionary)))
+        for rows, scores in _scores(observed, dictionary, own):
+            self._nearest[rows] = _largest(scores, self._nearest.shape[1])
+
+    def ranks(self, composed: Tensor) -> Tensor:
+        """1 + the number of dictionary words that are closer to the observed vector than the composed one is."""
+        bars = _bars(composed, self.observed)
+        behind = torch.searchsorted(self._nearest, bars[:, None], right=True)[:, 0]
+        return (1 + self._nearest.shape[1] - behind).masked_fill(bars.isnan(), CUTOFF)
+
+
+def target_centric_ranks(composed: Tensor, observed: Tensor, dictionary: Tensor, own: Tensor) -> Tensor:
+    return ObservedSide(observed, dictionary, own).ranks(composed)
 
 
 def composition_centric_ranks(composed: Tensor, observed: Tensor, dictionary: Tensor, own: Tensor) -> Tensor:
     """The observed vector's place among the neighbours of the composed one (Baroni & Zamparelli 2010)."""
-    return _ranks(_unit(composed), composed, observed, dictionary, own)
-
-
-def _ranks(centres: Tensor, composed: Tensor, observed: Tensor, dictionary: Tensor, own: Tensor) -> Tensor:
-    bars = (_unit(composed) * observed).sum(1) + TIE
-    closer = torch.zeros(len(centres), dtype=torch.long, device=centres.device)
-    for first in range(0, len(centres), 512):
-        rows = slice(first, first + 512)
-        step = _SCORES_AT_ONCE // len(bars[rows])
-        for start in range(0, len(dictionary), step):
-            ahead = (centres[rows] @ dictionary[start : start + step].T).gt_(bars[rows, None])
-            at = own[rows] - start
-            itself = ahead.gather(1, at.clamp(0, ahead.shape[1] - 1)[:, None])[:, 0]
-            closer[rows] += (ahead.sum(1) - itself * ((at >= 0) & (at < ahead.shape[1]))).long()
+    bars, closer = _bars(composed, observed), torch.zeros_like(own)
+    for rows, scores in _scores(_unit(composed), dictionary, own):
+        closer[rows] = scores.gt_(bars[rows, None]).sum(1).long()
     return (1 + closer).clamp_max(CUTOFF).masked_fill(bars.isnan(), CUTOFF)
+
+
+def places(rows: Tensor, dictionary: Tensor) -> Tensor:
+    """Where each row of a space stands in the sorted rows of a dictionary, or -1."""
+    at = torch.searchsorted(dictionary, rows.contiguous()).clamp_max(len(dictionary) - 1)
+    return at.where(dictionary[at] == rows, -1)
+
+
+def _bars(composed: Tensor, observed: Tensor) -> Tensor:
+    return (_unit(composed) * observed).sum(1) + TIE
+
+
+def _scores(centres: Tensor, dictionary: Tensor, own: Tensor) -> Iterator[tuple[slice, Tensor]]:
+    """The cosines with all dictionary words but the target, a few rows at a time."""
+    step = max(_SCORES_AT_ONCE // len(dictionary), _ROWS_AT_ONCE)
+    block = centres.new_empty(min(step, len(centres)), len(dictionary))
+    for first in range(0, len(centres), step):
+        rows = slice(first, first + step)
+        scores = torch.matmul(centres[rows], dictionary.T, out=block[: len(centres[rows])])
+        listed = (own[rows] >= 0).nonzero()[:, 0]
+        scores[listed, own[rows][listed]] = -torch.inf
+        yield rows, scores
+
+
+def _largest(scores: Tensor, k: int) -> Tensor:
+    """Each row's ``k`` largest, in rising order. On a CPU, NumPy's vectorised selection beats torch's tenfold."""
+    if not scores.is_cpu:
+        return scores.topk(k).values.flip(1)
+    values = scores.numpy()
+    values.partition(-k)
+    return torch.from_numpy(np.sort(values[:, -k:]))
 
 
 def _unit(vectors: Tensor) -> Tensor:

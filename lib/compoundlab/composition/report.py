@@ -1,8 +1,8 @@
 """The result of an evaluation, its uncertainty, and the comparison of two."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from html import escape
 from typing import Any
 
@@ -21,22 +21,33 @@ RESAMPLES = 2000
 class Report:
     composer: str
     space: str
-    table: pl.DataFrame  # compound, rank, cosine, composition_centric_rank, and the columns given
+    scores: pl.DataFrame  # compound, rank, cosine, and the columns given
     skipped: pl.DataFrame  # the compounds that were not scored, with a reason
     dictionary_size: int
+    _composition_centric: Callable[[], pl.Series]
+
+    @cached_property
+    def table(self) -> pl.DataFrame:
+        """`scores` with the older rank, which takes a search of its own for each model."""
+        return self.scores.clone().insert_column(3, self._composition_centric().alias("composition_centric_rank"))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A report travels between processes without its space."""
+        older = partial(pl.Series, self.table["composition_centric_rank"])
+        return Report, (self.composer, self.space, self.scores, self.skipped, self.dictionary_size, older)
 
     @cached_property
     def summary(self) -> dict[str, float]:
-        """q1, q2, q3, top5, cosine_distance, n, skipped and coverage."""
-        scores = _scores(self.table["rank"].to_numpy(), self.table["cosine"].to_numpy())
-        n, skipped = len(self.table), len(self.skipped)
+        """q1, q2, q3, top5, cosine_distance, mean_rank, n, skipped and coverage."""
+        scores = _scores(self.scores["rank"].to_numpy(), self.scores["cosine"].to_numpy())
+        n, skipped = len(self.scores), len(self.skipped)
         counts = {"n": n, "skipped": skipped, "coverage": n / (n + skipped)}
         return {name: float(value) for name, value in scores.items()} | counts
 
     @cached_property
     def intervals(self) -> dict[str, tuple[float, float]]:
         """The 95% bootstrap interval of each score."""
-        ranks, cosines = self.table["rank"].to_numpy().astype(np.int16), self.table["cosine"].to_numpy()
+        ranks, cosines = self.scores["rank"].to_numpy().astype(np.int16), self.scores["cosine"].to_numpy()
         drawn = [_scores(ranks[rows], cosines[rows]) for rows in _resamples(len(ranks))]
         return {name: _interval(np.concatenate([scores[name] for scores in drawn])) for name in drawn[0]}
 
@@ -44,22 +55,20 @@ class Report:
         """This model minus the other on the compounds that both scored: paired bootstrap and permutation test."""
         if (self.space, self.dictionary_size) != (other.space, other.dictionary_size):
             raise InputError("The two reports were ranked in different spaces or against different dictionaries.")
-        measures = {
-            "top5": (pl.col("rank") <= GOOD_RANK).cast(float),
-            "cosine_distance": 1 - pl.col("cosine"),
-        }
-        mine, theirs = (report.table.select("compound", **measures) for report in (self, other))
-        both = mine.join(theirs, "compound", maintain_order="left")
-        if both.is_empty():
-            raise InputError("The two reports have no compound in common.")
-        rows = []
-        for name in measures:
-            gain = (both[name] - both[f"{name}_right"]).to_numpy()
-            means = np.concatenate([gain[drawn].mean(1) for drawn in _resamples(len(gain))])
-            flipped = np.concatenate([(gain * (2 * coins - 1)).mean(1) for coins in _resamples(len(gain), 2)])
-            p = (1 + (np.abs(flipped) >= abs(gain.mean()) - 1e-12).sum()) / (1 + len(flipped))
-            rows.append((name, gain.mean(), *_interval(means), p, len(gain)))
-        return pl.DataFrame(rows, ["measure", "difference", "low", "high", "p", "n"], orient="row")
+        return paired(self.scores, other.scores)
+
+    def where(self, condition: pl.Expr) -> "Report":
+        """The report for those of the compounds that meet a condition on their columns."""
+        kept = self.scores.select(condition).to_series()
+        if not kept.any():
+            raise InputError("No compound meets the condition.")
+        can_tell = set(condition.meta.root_names()) <= set(self.skipped.columns)
+        return replace(
+            self,
+            scores=self.scores.filter(kept),
+            skipped=self.skipped.filter(condition) if can_tell else self.skipped.clear(),
+            _composition_centric=lambda: self.table["composition_centric_rank"].filter(kept),
+        )
 
     def chart(self) -> Any:
         """The ordered ranks, as in Dima 2019, Fig. 5.8."""
@@ -97,6 +106,33 @@ class Report:
         return f"<p>{escape(title)}</p><table><tr><th></th><th>score</th><th>95% interval</th></tr>{rows}</table>"
 
 
+def paired(
+    first: pl.DataFrame, second: pl.DataFrame, names: Sequence[str] = ("top5", "cosine_distance")
+) -> pl.DataFrame:
+    """The first table's scores minus the second's, on the compounds that both have."""
+    measures = {
+        "top5": (pl.col("rank") <= GOOD_RANK).cast(float),
+        "cosine_distance": 1 - pl.col("cosine"),
+    }
+    mine, theirs = (scores.select("compound", **measures) for scores in (first, second))
+    both = mine.join(theirs, "compound", maintain_order="left")
+    if both.is_empty():
+        raise InputError("The two reports have no compound in common.")
+    rows = []
+    for name in names:
+        gain = (both[name] - both[f"{name}_right"]).to_numpy()
+        flipped = np.concatenate([(gain * (2 * coins - 1)).mean(1) for coins in _resamples(len(gain), 2)])
+        p = (1 + (np.abs(flipped) >= abs(gain.mean()) - 1e-12).sum()) / (1 + len(flipped))
+        rows.append((name, gain.mean(), *bootstrap(lambda drawn: drawn.mean(1), gain), p, len(gain)))
+    return pl.DataFrame(rows, ["measure", "difference", "low", "high", "p", "n"], orient="row")
+
+
+def bootstrap(statistic: Callable[..., NDArray[Any]], *columns: NDArray[Any]) -> tuple[float, float]:
+    """The 95% interval of a statistic, which is given the columns with one resample a row."""
+    drawn = (statistic(*(column[rows] for column in columns)) for rows in _resamples(len(columns[0])))
+    return _interval(np.concatenate(list(drawn)))
+
+
 def _scores(ranks: NDArray[Any], cosines: NDArray[Any]) -> dict[str, NDArray[np.float64]]:
     q1, q2, q3 = quartiles(ranks)
     return {
@@ -105,6 +141,7 @@ def _scores(ranks: NDArray[Any], cosines: NDArray[Any]) -> dict[str, NDArray[np.
         "q3": q3,
         "top5": (ranks <= GOOD_RANK).mean(-1),
         "cosine_distance": 1 - cosines.mean(-1),
+        "mean_rank": ranks.mean(-1),
     }
 
 

@@ -1,16 +1,19 @@
 """Gradient descent on the cosine loss, with early stopping."""
 
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor
 from torch.nn.functional import cosine_similarity
 
-from compoundlab.composition.composer import Composer, Examples, Progress
+from compoundlab.composition.composer import Composer, Examples, Progress, Stop
 from compoundlab.device import has_fast_bfloat16
 from compoundlab.errors import InputError, check_choice
 
 RECIPES = ("quick", "thesis")
+History = list[dict[str, float]]  # epoch, train_loss, dev_loss, seconds
 
 
 @dataclass(frozen=True)
@@ -23,19 +26,28 @@ class Recipe:
     patience: int = 5  # epochs without a better dev loss, after which the best state is restored
     tolerance: float = 0.0  # by how much a dev loss must be better to count for the patience
     max_epochs: int = 1000
-    fresh_start: bool = False  # forget the first step's gradient, see `train`
+    fresh_start: bool = False  # forget the first step's gradient, see `_epochs`
     mixed_precision: bool = False  # multiply in bfloat16, on hardware that does so quickly
+    warm_start: bool = False  # start from the least-squares solution, as epoch 0
 
     def __post_init__(self) -> None:
         if not 0 <= self.dropout < 1:
             raise InputError("dropout is at least 0 and less than 1.")
-        for name in ("learning_rate", "batch_size", "patience", "max_epochs"):
+        for name in ("learning_rate", "batch_size", "patience"):
             if not getattr(self, name) > 0:
                 raise InputError(f"{name} must be greater than 0.")
+        if not self.max_epochs >= (not self.warm_start):
+            raise InputError("max_epochs must be greater than 0, or 0 with warm_start.")
 
     @staticmethod
     def named(name: str, composer: type[Composer], **changes: float) -> "Recipe":
         check_choice("recipe", name, RECIPES)
+        is_solvable = "warm_start" in vars(composer)  # a parent class's solution is one for another formula
+        if changes.get("warm_start") and not is_solvable:
+            raise InputError("This composer has no least-squares solution to start from.")
+        # Whoever sets a learning rate or dropout wants to see it at work.
+        if name == "quick" and is_solvable and not changes:
+            return Recipe(warm_start=True, max_epochs=0)
         quick = {"fresh_start": True, "tolerance": 2e-4, "patience": 2, **composer.quick}
         return Recipe(**{**composer.thesis, **(quick if name == "quick" else {}), **changes})  # type: ignore[arg-type]
 
@@ -50,22 +62,76 @@ def memory_needed(composer: Composer, recipe: Recipe) -> int:
     sparse = sum(table.weight.numel() for table in tables)
     dense = sum(parameter.numel() for parameter in composer.parameters()) - sparse
     batch = 20 * recipe.batch_size * sum(table.embedding_dim for table in tables)
-    return 4 * (3 * sparse + 5 * dense + batch)
+    return 4 * ((3 if recipe.max_epochs else 1) * sparse + 5 * dense + batch)
 
 
 def train(
-    composer: Composer, examples: Examples, dev: Examples, recipe: Recipe, seed: int, progress: Progress
-) -> list[dict[str, float]]:
+    composer: Composer,
+    examples: Examples,
+    dev: Examples,
+    recipe: Recipe,
+    seed: int,
+    progress: Progress,
+    on_epoch: Callable[[History], None] | None = None,
+) -> History:
     """Train until the dev loss stops falling, leave the best state in place, and return each epoch's losses."""
-    device = examples.u.device
+    history: History = []
+    start = time.perf_counter()
+
+    def loss_on(part: Examples) -> float:
+        return float(cosine_loss(composer.predict(part.u, part.v, part.words), part.observed))
+
+    def record(epoch: int, train_loss: float) -> float:
+        dev_loss = loss_on(dev)
+        seconds = time.perf_counter() - start
+        history.append({"epoch": epoch, "train_loss": train_loss, "dev_loss": dev_loss, "seconds": seconds})
+        if on_epoch is not None:
+            on_epoch(history)
+        return dev_loss
+
+    best_loss = torch.inf
+    if recipe.warm_start:
+        progress(None, "least squares")
+        with torch.no_grad():
+            composer.warm_start(examples, dev)
+        best_loss = record(0, loss_on(examples[:: 1 + len(examples) // 500]))
+        if not recipe.max_epochs:
+            return history
     # Generators of its own keep a fit repeatable while a widget fits another model in the background.
-    composer.dropout, composer.generator = recipe.dropout, torch.Generator(device).manual_seed(seed)
-    shuffler = torch.Generator().manual_seed(seed)
+    composer.dropout, composer.generator = recipe.dropout, torch.Generator(examples.u.device).manual_seed(seed)
+    for table in () if recipe.warm_start else composer.word_tables():
+        table.perturb(composer.generator)
+    best = {name: value.clone() for name, value in composer.state_dict().items()}
+    to_beat, waited = best_loss, 0
+
+    def report(epoch: int) -> None:
+        progress(None, f"epoch {epoch}" + (f", dev loss {best_loss:.4f}" if history else ""))
+
+    try:
+        for epoch, train_loss in enumerate(_epochs(composer, examples, recipe, seed, report), 1):
+            dev_loss = record(epoch, train_loss)
+            if dev_loss < best_loss:
+                best_loss = dev_loss
+                for name, value in composer.state_dict().items():
+                    best[name].copy_(value)
+            to_beat, waited = (dev_loss - recipe.tolerance, 0) if dev_loss < to_beat else (to_beat, waited + 1)
+            if waited == recipe.patience:
+                break
+    except Stop:
+        if not history:
+            raise
+    composer.load_state_dict(best)
+    composer.generator = None
+    return history
+
+
+def _epochs(
+    composer: Composer, examples: Examples, recipe: Recipe, seed: int, report: Callable[[int], None]
+) -> Iterator[float]:
+    """Each step of the iteration is a pass over the examples, and gives its mean loss."""
+    device, shuffler = examples.u.device, torch.Generator().manual_seed(seed)
     mixed = recipe.mixed_precision and has_fast_bfloat16(device)
     optimiser = Adagrad(composer, recipe.learning_rate)
-    best = {name: value.clone() for name, value in composer.state_dict().items()}
-    best_loss, to_beat, waited = torch.inf, torch.inf, 0
-    history: list[dict[str, float]] = []
     for epoch in range(1, recipe.max_epochs + 1):
         composer.train()
         total = examples.u.new_zeros(())
@@ -77,25 +143,14 @@ def train(
             loss = cosine_loss(composed.float(), batch.observed)
             loss.backward()
             optimiser.step()
-            if recipe.fresh_start and (epoch, step) == (1, 0):
+            if recipe.fresh_start and (epoch, step) == (1, 0) and not recipe.warm_start:
                 # The cosine's gradient grows as the vector shrinks. From weights near zero the first one is
                 # huge, and Adagrad, which divides by all past gradients, would crawl ever after.
                 optimiser.forget()
             total += loss.detach() * len(rows)
-            if step % 8 == 0:
-                progress(None, f"epoch {epoch}" + (f", dev loss {best_loss:.4f}" if history else ""))
-        dev_loss = float(cosine_loss(composer.predict(dev.u, dev.v, dev.words), dev.observed))
-        history.append({"epoch": epoch, "train_loss": float(total) / len(examples), "dev_loss": dev_loss})
-        if dev_loss < best_loss:
-            best_loss = dev_loss
-            for name, value in composer.state_dict().items():
-                best[name].copy_(value)
-        to_beat, waited = (dev_loss - recipe.tolerance, 0) if dev_loss < to_beat else (to_beat, waited + 1)
-        if waited == recipe.patience:
-            break
-    composer.load_state_dict(best)
-    composer.generator = None
-    return history
+            if step % 4 == 0:
+                report(epoch)
+        yield float(total) / len(examples)
 
 
 class Adagrad:

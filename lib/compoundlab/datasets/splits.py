@@ -12,6 +12,7 @@ from compoundlab.datasets.tables import check_table
 from compoundlab.errors import InputError, check_choice
 
 SPLIT_KINDS = ("random", "modifier", "head", "both")
+MAX_FOLDS = 100
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,20 @@ def make_split(
     With ``by="modifier"`` or ``"head"`` the parts share no modifier or no head. With ``"both"`` they share
     no constituent in either position. The result doesn't depend on the order of the rows.
     """
+    return _split(compounds, by, seed, shares, 0)
+
+
+def make_folds(compounds: pl.DataFrame, folds: int = 5, by: str = "random", seed: int = 0) -> list[Split]:
+    """Splits whose test parts hold every compound once. The first of five is that of `make_split`."""
+    if by == "both":
+        raise InputError('With by="both" no folds cover all compounds. Use make_split with several seeds.')
+    if not isinstance(folds, int) or not 2 <= folds <= MAX_FOLDS:
+        raise InputError(f"folds is a whole number between 2 and {MAX_FOLDS}.")
+    shares = (round(0.9 - 1 / folds, 12), 0.1, 1 / folds)
+    return [_split(compounds, by, seed, shares, fold / folds) for fold in range(folds)]
+
+
+def _split(compounds: pl.DataFrame, by: str, seed: int, shares: tuple[float, float, float], turn: float) -> Split:
     check_choice("kind of split", by, SPLIT_KINDS)
     if len(shares) != 3 or min(shares) < 0 or not math.isclose(sum(shares), 1):
         raise InputError(f"shares are three numbers that add up to 1, not {shares}.")
@@ -55,20 +70,26 @@ def make_split(
     if by == "both":
         # A compound survives with the square of its part's share of the words.
         words = pl.concat([unique.select(key=side).to_series() for side in (modifier, head)])
-        first, second = np.split(_deal(words, np.sqrt(shares), rng), 2)
+        first, second = np.split(_deal(words, np.sqrt(shares), rng, turn), 2)
         part = np.where(first == second, first, 3)
     else:
         key = {"random": pl.concat_str(modifier, head, separator="\t"), "modifier": modifier, "head": head}[by]
-        part = _deal(unique.select(key).to_series(), np.array(shares), rng)
+        part = _deal(unique.select(key).to_series(), np.array(shares), rng, turn)
     train, dev, test, dropped = (unique.filter(pl.Series(part == number)) for number in range(4))
     return Split(*(t.sort("__row").drop("__row") for t in (train, dev, test, pl.concat([dropped, repeats]))))
 
 
-def _deal(keys: pl.Series, shares: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """A part for each row, such that equal keys get the same part and the parts' sizes follow ``shares``."""
+def _deal(keys: pl.Series, shares: np.ndarray, rng: np.random.Generator, turn: float) -> np.ndarray:
+    """A part for each row, such that equal keys get the same part and the parts' sizes follow ``shares``.
+
+    The groups lie shuffled on a circle, which ``turn`` rotates by a share of its length.
+    """
     group = keys.rank("dense").to_numpy().astype(np.int64) - 1
     sizes = np.bincount(group)
     order = rng.permutation(len(sizes))
     middle = np.empty(len(sizes))
     middle[order] = np.cumsum(sizes[order]) - sizes[order] / 2
-    return np.searchsorted(np.cumsum(shares)[:2] / shares.sum() * len(keys), middle)[group]
+    # Rounding, so that a group on the border between two folds falls into exactly one.
+    bounds = (np.cumsum(shares)[:2] / shares.sum() * len(keys)).round(6)
+    position = len(keys) - (-middle - turn * len(keys)).round(6) % max(len(keys), 1)
+    return np.searchsorted(bounds, position.round(6))[group]

@@ -4,11 +4,12 @@ import csv
 import io
 import re
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
+from compoundlab.datasets.catalogue import embedded_spaces, load_space, names_space
 from compoundlab.errors import InputError
-from compoundlab.spaces.files import embedded_spaces, load_space
 from compoundlab.spaces.space import Space
 from compoundlab.spelling import pieces
 
@@ -20,7 +21,7 @@ _ALIASES = {"w1": "modifier", "w2": "head"}
 
 def load_compounds(source: str | Path | Space = "en-wiki", min_occurrences: int = MIN_OCCURRENCES) -> pl.DataFrame:
     """The compounds of a space that occur at least ``min_occurrences`` times, or all those of a table file."""
-    if not (isinstance(source, Space) or source in embedded_spaces() or str(source).endswith(".space")):
+    if not isinstance(source, Space) and not names_space(source):
         return _read(Path(source).expanduser())
     space = load_space(source)
     if space.compounds is None:
@@ -44,6 +45,12 @@ def check_table(table: pl.DataFrame) -> pl.DataFrame:
     joined = pl.concat_str("modifier", "head", separator="_")
     table = table.with_columns(compound=pl.col("compound").fill_null(joined) if "compound" in table else joined)
     return table.select(*COLUMNS, pl.exclude(COLUMNS))
+
+
+def with_results(table: pl.DataFrame, **columns: Any) -> pl.DataFrame:
+    """The table with new columns. One of the user's that has the same name is kept, as ``given_`` and that name."""
+    renamed = {name: f"given_{name}" for name in columns if name in table.columns}
+    return table.drop(renamed.values(), strict=False).rename(renamed).with_columns(**columns)
 
 
 def _read(path: Path) -> pl.DataFrame:

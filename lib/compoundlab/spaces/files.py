@@ -1,42 +1,20 @@
-"""Saved and embedded spaces. The format is described in docs/formats.md."""
+"""Saved spaces. The format is described in docs/formats.md."""
 
 import io
-from functools import cache
 from pathlib import Path
 
 import polars as pl
 import torch
 from torch import Tensor
 
-from compoundlab.device import get_device
-from compoundlab.errors import InputError, check_choice
+from compoundlab.errors import check_choice
 from compoundlab.spaces.space import Space, fingerprint
-from compoundlab.storage import read_container, shipped, write_container
+from compoundlab.storage import read_container, write_container
 
 PRECISIONS = ("float32", "float16", "int8")
 
 
-def embedded_spaces() -> list[str]:
-    return sorted(file.stem for file in shipped("data").glob("*.space"))
-
-
-def load_space(source: str | Path | Space = "en-wiki") -> Space:
-    """Open an embedded space by name, or a saved one by its path. An embedded space is loaded only once."""
-    if isinstance(source, Space):
-        return source
-    if source in embedded_spaces():
-        return _embedded(source, get_device())
-    if not Path(source).expanduser().exists():
-        raise InputError(f"{source} is neither a file nor an embedded space ({', '.join(embedded_spaces())}).")
-    return _read(source)
-
-
-@cache
-def _embedded(name: str, device: torch.device) -> Space:
-    return _read(shipped("data") / f"{name}.space")
-
-
-def _read(path: str | Path) -> Space:
+def read_space(path: str | Path) -> Space:
     tensors, header = read_container(path, "space")
     tables = {name: pl.read_parquet(tensors[name].numpy().tobytes()) for name in tensors.keys() - {"vectors"}}
     words = tables["words"]

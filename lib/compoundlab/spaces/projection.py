@@ -11,6 +11,8 @@ from compoundlab.spaces.umap_process import UMAP_PROCESS
 
 METHODS = ("umap", "pca")
 MIN_UMAP_POINTS = 8  # with fewer, UMAP has no neighbourhoods to work from, and PCA is used
+# min_dist leaves room for labels. The default learning rate shakes a few dozen points too hard to stay faithful.
+_OPTIONS = {"min_dist": 0.5, "n_epochs": 500, "learning_rate": 0.2, "random_state": 0}
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ def project(vectors: Tensor, table: pl.DataFrame, method: str = "umap") -> Proje
         reach = min(len(vectors) * 9 // 10, 100)
         near, rows = distances.clone().fill_diagonal_(-1).topk(reach, largest=False)
         request = {"rows": rows, "distances": near.clamp_min(0), "start": points}
-        layout = UMAP_PROCESS.layout({name: value.tolist() for name, value in request.items()})
+        layout = UMAP_PROCESS.layout({name: value.tolist() for name, value in request.items()}, _OPTIONS)
         points = _principal_components(torch.tensor(layout))  # only turns the map, so that it lies lengthwise
     k = max(1, min(5, (len(vectors) - 1) // 3))
     x, y = points.double().T.numpy()

@@ -84,6 +84,18 @@ class Space:
     def dimensions(self) -> int:
         return self.vectors.shape[1]
 
+    @property
+    def language(self) -> str:
+        return self.provenance.get("language", "en")
+
+    @cached_property
+    def inputs(self) -> Tensor:
+        """What composers are given: the unit vectors, unless the space is `unnormalised`."""
+        if self.lexicon is None or not self.provenance.get("unnormalised"):
+            return self.vectors
+        lengths = dict(self.lexicon.select("word", "length").rows())
+        return self.vectors * self.vectors.new_tensor([lengths.get(word) or 1 for word in self.words])[:, None]
+
     @cached_property
     def fingerprint(self) -> str:
         """A hash of the words and vectors, by which a model recognises its space."""
@@ -142,6 +154,18 @@ class Space:
         """This space with every dimension scaled to the same length: L2-col in Dima 2019 §5.4.2."""
         return self._derived("column-normalised", self.vectors / self.vectors.norm(dim=0).clamp_min(1e-12))
 
+    def unnormalised(self) -> Space:
+        """This space with composers given the vectors at their original lengths. Cosines stay as they are."""
+        if self.lexicon is None or "length" not in self.lexicon.columns:
+            raise InputError(f"The space {self.name} has not kept the lengths of its vectors.")
+        return self._derived("unnormalised", self.vectors)
+
+    def reduced(self, dimensions: int) -> Space:
+        """This space along its ``dimensions`` main directions, by a singular value decomposition."""
+        if not isinstance(dimensions, Integral) or not 1 <= dimensions <= self.dimensions:
+            raise InputError(f"dimensions is a whole number between 1 and {self.dimensions}.")
+        return self._derived(f"{dimensions} dimensions", self.vectors @ main_directions(self.vectors, dimensions))
+
     def _derived(self, step: str, vectors: Tensor) -> Space:
         space = Space(
             self.words,
@@ -156,11 +180,27 @@ class Space:
         space.fingerprint = hashlib.sha256((self.fingerprint + step).encode()).hexdigest()
         return space
 
+    def subset(self, rows: Tensor) -> Space:
+        """The words in these rows, with the compounds whose three words are among them."""
+        words = [self.words[row] for row in rows.tolist()]
+        tables = {"lexicon": (self.lexicon, ("word",)), "compounds": (self.compounds, ("modifier", "head", "compound"))}
+        kept: dict[str, Any] = {
+            name: table if table is None else table.filter(*(table[column].is_in(words) for column in columns))
+            for name, (table, columns) in tables.items()
+        }
+        return Space(words, self.vectors[rows], name=self.name, kind=self.kind, provenance=self.provenance, **kept)
+
     def save(self, path: str | Path, precision: str = "float32") -> None:
         """Write one file that `load_space` opens. ``"float16"`` and ``"int8"`` round the vectors to save room."""
         from compoundlab.spaces.files import save_space
 
         save_space(self, path, precision)
+
+
+def main_directions(vectors: Tensor, k: int) -> Tensor:
+    """The first ``k`` right singular vectors as columns, with the same sign on every machine."""
+    axes = torch.linalg.eigh((vectors.T @ vectors).double()).eigenvectors.flip(1)[:, :k].float()
+    return axes * axes.gather(0, axes.abs().argmax(0, keepdim=True)).sign()
 
 
 def _as_tensor(values: Tensor | ArrayLike) -> Tensor:

@@ -4,13 +4,13 @@ umap-learn compiles for up to a minute on first use and holds Python's lock whil
 every widget. The process reads one request a line and ends when its input closes, so it dies with its parent.
 """
 
-import atexit
 import json
 import os
 import subprocess
 import sys
 import threading
 import warnings
+import weakref
 from typing import Any
 
 
@@ -19,10 +19,9 @@ class UmapProcess:
         self.is_warm = False  # True once a layout no longer waits for the compiler
         self._process: subprocess.Popen[str] | None = None
         self._lock = threading.Lock()
-        atexit.register(self.stop)
 
-    def layout(self, request: dict[str, Any]) -> list[list[float]]:
-        """Coordinates for a neighbour graph (``rows``, ``distances``) and a ``start`` layout."""
+    def layout(self, graph: dict[str, Any], options: dict[str, Any]) -> list[list[float]]:
+        """Coordinates for a neighbour graph (``rows``, ``distances``) and a ``start`` layout, with UMAP's options."""
         with self._lock:
             if self._process is None or self._process.poll() is not None:
                 self.stop()
@@ -34,10 +33,11 @@ class UmapProcess:
                     start_new_session=True,  # an interrupt meant for a cell shouldn't undo the compiling
                     env={**os.environ, "NUMBA_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
                 )
+                weakref.finalize(self, _end, self._process)
             process = self._process
             assert process.stdin and process.stdout
             try:
-                print(json.dumps(request), file=process.stdin, flush=True)
+                print(json.dumps({**graph, "options": options}), file=process.stdin, flush=True)
                 answer = json.loads(process.stdout.readline() or '{"error": "its process ended"}')
             except BaseException:
                 self.stop()  # or the next request would get this one's answer
@@ -50,8 +50,12 @@ class UmapProcess:
     def stop(self) -> None:
         process, self._process, self.is_warm = self._process, None, False
         if process is not None:
-            process.kill()
-            process.wait()
+            _end(process)
+
+
+def _end(process: "subprocess.Popen[str]") -> None:
+    process.kill()
+    process.wait()
 
 
 UMAP_PROCESS = UmapProcess()
@@ -67,10 +71,7 @@ def _layout(request: dict[str, Any]) -> list[list[float]]:
         n_neighbors=rows.shape[1],
         precomputed_knn=(rows, np.array(request["distances"], dtype=np.float32)),
         init=start * (10 / np.abs(start).max()),
-        min_dist=0.5,  # room for labels
-        n_epochs=500,
-        learning_rate=0.2,  # the default shakes a few dozen points too hard, and the map is less faithful
-        random_state=0,
+        **request["options"],
     )
     return reducer.fit_transform(start).tolist()
 

@@ -1,0 +1,43 @@
+"""Where fitted results are kept between runs."""
+
+import hashlib
+import inspect
+import shutil
+import uuid
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from torch import Tensor
+
+from compoundlab.spaces.space import Space
+from compoundlab.storage import cache_folder
+
+MAX_BYTES = 2_000_000_000
+
+
+def fit_folder(kind: type, space: Space, parts: list[Tensor], settings: object = None) -> Path:
+    """It changes with the space, the compounds, the settings and the code that fits, so it is never stale."""
+    digest = hashlib.sha256(repr((space.fingerprint, _code(kind), settings, space.vectors.device.type)).encode())
+    for rows in parts:
+        digest.update(len(rows).to_bytes(8) + rows.cpu().contiguous().numpy().tobytes())
+    return cache_folder() / "fits" / digest.hexdigest()[:24]
+
+
+@cache
+def _code(kind: type) -> str:
+    try:
+        files = [Path(inspect.getfile(kind)), *sorted(Path(__file__).parent.glob("*.py"))]
+        return kind.__qualname__ + hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+    except (OSError, TypeError):  # a composer defined in a notebook is not trusted across runs or definitions
+        return uuid.uuid4().hex
+
+
+def prune() -> None:
+    """Delete the oldest fits beyond MAX_BYTES."""
+    with suppress(OSError):  # another process may be at it too
+        total = 0
+        for folder in sorted((cache_folder() / "fits").iterdir(), key=lambda path: -path.stat().st_mtime):
+            total += sum(file.stat().st_size for file in folder.iterdir())
+            if total > MAX_BYTES:
+                shutil.rmtree(folder)

@@ -1,0 +1,105 @@
+"""Comparing composers, sweeping their settings, and cross-validation. All three go through `run_trials`."""
+
+import itertools
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Executor
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from compoundlab.composition.composer import Progress, Stop
+from compoundlab.composition.fitting import setting_names
+from compoundlab.composition.leaderboard import Leaderboard
+from compoundlab.composition.registry import COMPOSERS
+from compoundlab.composition.report import Report
+from compoundlab.composition.trials import MAX_TRIALS, Trial, run_trials
+from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_space
+from compoundlab.datasets.splits import Split, make_folds, make_split
+from compoundlab.datasets.tables import load_compounds, with_results
+from compoundlab.errors import InputError, check_choice
+from compoundlab.spaces.space import Space
+
+
+def space_and_split(space: str | Path | Space, split: Split | None = None) -> tuple[Space, Split]:
+    """Without a split, the random one of the space's own compounds."""
+    space = load_space(space)
+    return space, make_split(load_compounds(space)) if split is None else split
+
+
+def leaderboard(
+    composers: Sequence[str] | None = None,
+    space: str | Path | Space = DEFAULT_SPACE,
+    split: Split | None = None,
+    *,
+    part: str = "test",
+    executor: Executor | None = None,
+    progress: Progress | bool = True,
+    **settings: Any,
+) -> Leaderboard:
+    """Fit the composers, by default all, and rank them best first. ``settings`` go to each `fit` that has them."""
+    space, split = space_and_split(space, split)
+    names = [composers] if isinstance(composers, str) else COMPOSERS if composers is None else composers
+    known = {name: ["recipe", "seed", *setting_names(name)] for name in names}
+    for setting in settings:
+        check_choice("setting", setting, list(dict.fromkeys(itertools.chain(*known.values()))))
+    own = {name: {key: value for key, value in settings.items() if key in keys} for name, keys in known.items()}
+    runs = run_trials([Trial(name, space, split, own[name], part) for name in known], executor, progress)
+    return Leaderboard(sorted(runs, key=lambda run: -run.report.summary["top5"]))
+
+
+def sweep(
+    composer: str,
+    grid: Mapping[str, Iterable[Any]],
+    space: str | Path | Space = DEFAULT_SPACE,
+    split: Split | None = None,
+    *,
+    executor: Executor | None = None,
+    progress: Progress | bool = True,
+    **settings: Any,
+) -> Leaderboard:
+    """Fit a composer with every combination of the grid's values, and score it on dev.
+
+    ``sweep(...).best.trial.settings`` can be passed to `fit`. Test is not read.
+    """
+    space, split = space_and_split(space, split)
+    if not isinstance(grid, Mapping) or any(isinstance(v, str) or not isinstance(v, Iterable) for v in grid.values()):
+        raise InputError("grid gives a list of values for each setting, such as {'dropout': [0, 0.5]}.")
+    # NumPy's numbers become Python's, which can be stored.
+    axes = {name: [v.item() if hasattr(v, "item") else v for v in values] for name, values in grid.items()}
+    if not 0 < (size := math.prod(map(len, axes.values()))) <= MAX_TRIALS:
+        raise InputError(f"The grid has {size:,} combinations. It can have between 1 and {MAX_TRIALS:,}.")
+    points = (dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values()))
+    trials = [Trial(composer, space, split, settings | point, "dev", point) for point in points]
+    along = next((name for name, values in axes.items() if all(isinstance(v, int | float) for v in values)), None)
+    return Leaderboard(run_trials(trials, executor, progress), f"Settings of {composer}", along=along)
+
+
+def cross_validate(
+    composer: str,
+    space: str | Path | Space = DEFAULT_SPACE,
+    compounds: pl.DataFrame | None = None,
+    *,
+    folds: int = 5,
+    by: str = "random",
+    executor: Executor | None = None,
+    progress: Progress | bool = True,
+    **settings: Any,
+) -> Report:
+    """Score every compound by the model that was fitted without its fold. The table gains a ``fold`` column."""
+    space = load_space(space)
+    splits = make_folds(load_compounds(space) if compounds is None else compounds, folds, by, settings.get("seed", 0))
+    runs = run_trials([Trial(composer, space, split, settings) for split in splits], executor, progress)
+    if len(runs) < folds or runs[-1].stopped:
+        raise Stop("Cross-validation was stopped before its last fold.")
+    reports = [run.report for run in runs]
+    repeats = splits[0].dropped.with_columns(reason=pl.lit("repeated"))
+    return Report(
+        composer,
+        space.name,
+        pl.concat(with_results(report.scores, fold=pl.lit(fold)) for fold, report in enumerate(reports)),
+        pl.concat([*(report.skipped for report in reports), repeats]),
+        reports[0].dictionary_size,
+        lambda: pl.concat([report.table["composition_centric_rank"] for report in reports]),
+    )

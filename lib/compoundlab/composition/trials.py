@@ -1,0 +1,216 @@
+"""Running many fits: here, or through any `concurrent.futures.Executor`. Finished ones are kept on disk."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, as_completed
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from compoundlab.composition import cache
+from compoundlab.composition.composer import Composer, Progress, Stop
+from compoundlab.composition.coverage import Coverage, cover
+from compoundlab.composition.evaluation import score
+from compoundlab.composition.fitting import fit, plan_fit, progress_bar
+from compoundlab.composition.registry import COMPOSERS, composer_class
+from compoundlab.composition.report import Report
+from compoundlab.composition.training import History
+from compoundlab.datasets.catalogue import load_space
+from compoundlab.datasets.splits import Split
+from compoundlab.errors import InputError, check_choice
+from compoundlab.spaces.space import Space
+from compoundlab.storage import read_container, write_container
+
+PARTS = ("dev", "test")
+MAX_TRIALS = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One fit, scored on ``part``. ``settings`` are keyword arguments of `fit`; ``labels`` become table columns."""
+
+    composer: str
+    space: Space
+    split: Split
+    settings: dict[str, Any] = field(default_factory=dict)
+    part: str = "test"
+    labels: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "space", load_space(self.space))
+        check_choice("part", self.part, PARTS)
+        if not isinstance(self.split, Split):
+            raise InputError("A trial takes a split, not a table: pass make_split(compounds).")
+        own = {key: value for key, value in self.settings.items() if key not in ("recipe", "seed")}
+        plan_fit(self.composer, self.settings.get("recipe", "quick"), own)  # a slip shows before hours of work
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    trial: Trial
+    report: Report
+    parameters: int
+    seconds: float  # of the fit, when it was made
+    history: History
+    stopped: bool = False
+
+    @property
+    def labels(self) -> dict[str, Any]:
+        return {"composer": self.trial.composer, **self.trial.labels}
+
+
+class _Fitted(NamedTuple):
+    composed: NDArray[np.float32]
+    parameters: int
+    seconds: float
+    history: History
+
+
+def run_trials(
+    trials: Sequence[Trial],
+    executor: Executor | None = None,
+    progress: Progress | bool = True,
+    on_epoch: Callable[[Trial, History], None] | None = None,
+) -> list[Run]:
+    """Fit and score each trial. A second call, as after an interrupt, fits only what is missing.
+
+    Trials in the same space are ranked against one dictionary: the words of all their splits. A worker is sent
+    only those vectors, and needs no file. Raising `Stop` in ``progress`` returns the runs so far.
+    """
+    if len(trials) > MAX_TRIALS:
+        raise InputError(f"{len(trials):,} trials are more than the limit of {MAX_TRIALS:,}.")
+    if executor is not None and not hasattr(executor, "submit"):
+        raise InputError("executor is a concurrent.futures.Executor, such as a ProcessPoolExecutor.")
+    plan = _Plan(trials)
+    done = {trial: fitted for trial in trials if (fitted := _load(plan.file(trial)))}
+    waiting = [trial for trial in trials if trial not in done]
+    stopped = None
+    cache.prune()
+    with progress_bar(progress, f"{len(waiting)} of {len(trials)} models") as report, suppress(Stop):
+        finished = _here(waiting, report, on_epoch) if executor is None else _there(waiting, plan, executor, report)
+        for trial, fitted, is_whole in finished:
+            done[trial] = fitted
+            if not is_whole:
+                stopped = trial
+                break
+            _store(plan.file(trial), fitted)
+    runs = []
+    for trial in (trial for trial in trials if trial in done):
+        fitted = done[trial]
+        vectors = torch.from_numpy(fitted.composed).to(trial.space.vectors)
+        scores = score(trial.composer, trial.space, plan.scored(trial), vectors, plan.dictionaries[trial.space])
+        runs.append(Run(trial, scores, fitted.parameters, fitted.seconds, fitted.history, trial is stopped))
+    return runs
+
+
+class _Plan:
+    """Where the trials' compounds stand in their spaces. Many trials share a table, which is looked up once."""
+
+    def __init__(self, trials: Sequence[Trial]) -> None:
+        self._covered: dict[tuple[Space, int], Coverage] = {}
+        self.dictionaries: dict[Space, Tensor] = {}
+        for trial in trials:
+            rows = torch.cat([part.rows for part in self._parts(trial).values()]).flatten()
+            self.dictionaries[trial.space] = torch.cat([rows, self.dictionaries.get(trial.space, rows[:0])]).unique()
+            if not len(self.scored(trial).rows):
+                raise InputError(f"No {trial.part} compound has its three vectors in {trial.space.name}.")
+
+    def _parts(self, trial: Trial) -> dict[str, Coverage]:
+        tables = {name: getattr(trial.split, name) for name in ("train", *PARTS)}
+        for table in tables.values():
+            if (trial.space, id(table)) not in self._covered:
+                self._covered[trial.space, id(table)] = cover(trial.space, table)
+        return {name: self._covered[trial.space, id(table)] for name, table in tables.items()}
+
+    def scored(self, trial: Trial) -> Coverage:
+        return self._parts(trial)[trial.part]
+
+    def file(self, trial: Trial) -> Path:
+        parts = self._parts(trial)
+        rows = [parts[name].rows for name in ("train", "dev", trial.part)]
+        settings = sorted({"recipe": "quick", "seed": 0, **trial.settings}.items())
+        return cache.fit_folder(composer_class(trial.composer), trial.space, rows, settings) / "trial"
+
+
+def _here(
+    trials: list[Trial], report: Progress, on_epoch: Callable[[Trial, History], None] | None
+) -> Iterator[tuple[Trial, _Fitted, bool]]:
+    is_whole = True
+
+    def tell(at: int, share: float | None, text: str) -> None:
+        nonlocal is_whole
+        try:
+            report(
+                (at + (share or 0)) / len(trials),
+                f"{trials[at].composer}{f' ({at + 1} of {len(trials)})' * (len(trials) > 1)} {text}",
+            )
+        except Stop:
+            is_whole = False
+            raise
+
+    for at, trial in enumerate(trials):
+        tell(at, None, "")
+        fitted = _fit(trial, partial(tell, at), on_epoch and partial(on_epoch, trial))
+        yield trial, fitted, is_whole
+
+
+def _there(
+    trials: list[Trial], plan: _Plan, executor: Executor, report: Progress
+) -> Iterator[tuple[Trial, _Fitted, bool]]:
+    parcels = {}
+    for space in {trial.space for trial in trials}:
+        small = space.subset(plan.dictionaries[space])
+        extras = {"name": small.name, "lexicon": small.lexicon, "provenance": small.provenance}
+        parcels[space] = small.words, small.vectors.cpu().numpy(), extras
+    futures = {
+        executor.submit(_work, composer_class(trial.composer), vars(trial) | {"space": parcels[trial.space]}): trial
+        for trial in trials
+    }
+    try:
+        report(0, "sent to the workers")
+        for count, future in enumerate(as_completed(futures), 1):
+            yield futures[future], future.result(), True
+            report(count / len(trials), f"{count} finished")
+    finally:
+        for future in futures:
+            future.cancel()
+
+
+def _work(kind: type[Composer], fields: dict[str, Any]) -> _Fitted:
+    """What a worker does. It may never have heard of the composer, and chooses its own device."""
+    COMPOSERS[fields["composer"]] = kind
+    words, vectors, extras = fields["space"]
+    fields = {**fields, "space": Space(words, vectors, **extras)}
+    return _fit(Trial(**fields), False, None)
+
+
+def _fit(trial: Trial, progress: Progress | bool, on_epoch: Callable[[History], None] | None) -> _Fitted:
+    start = time.perf_counter()
+    model = fit(trial.composer, trial.space, trial.split, progress=progress, on_epoch=on_epoch, **trial.settings)
+    if trial.space.vectors.is_cuda:
+        torch.cuda.synchronize(trial.space.vectors.device)
+    seconds = time.perf_counter() - start
+    composed = model.held_out_rows(cover(trial.space, getattr(trial.split, trial.part)).rows)
+    return _Fitted(composed.cpu().numpy(), model.composer.parameter_count(), seconds, model.history)
+
+
+def _load(file: Path) -> _Fitted | None:
+    with suppress(InputError, OSError):  # not cached, or damaged
+        tensors, header = read_container(file, "checkpoint")
+        return _Fitted(tensors["composed"].numpy(), *(header[name] for name in _Fitted._fields[1:]))
+    return None
+
+
+def _store(file: Path, fitted: _Fitted) -> None:
+    record = fitted._asdict()
+    with suppress(OSError):  # a full or read-only disk costs only the cache
+        write_container(file, "checkpoint", {"composed": torch.from_numpy(record.pop("composed"))}, record)
