@@ -1,4 +1,4 @@
-"""What data/README.md promises of en-wiki."""
+"""What data/README.md promises of the embedded data."""
 
 import runpy
 
@@ -30,3 +30,17 @@ def test_it_covers_the_rated_compounds(english, mirror, wordnet):
     rated = (mirror / "reddy/ratings.txt").read_text(encoding="utf-8").splitlines()[1:]
     typed = [" ".join(word[:-2] for word in line.split()[:2]) for line in rated]
     assert sum(compound in english for compound in typed) >= 75
+
+
+def test_the_german_space(german):
+    assert german.fingerprint == "2c5983cc84a692e037c8106755f0b08bd3e100f4a9519ef53b8bfc3c3872bad3"
+    assert (german.kind, german.language) == ("whole-word", "de")
+    compounds = cl.load_compounds("de-wiki")
+    assert len(compounds) >= 6000 and compounds["occurrences"].min() == 20
+    assert set(compounds["modifier"]) | set(compounds["head"]) <= set(german.words)
+    assert not {"Hühner", "Apfelbäume"} & set(german.words)
+    assert not {"Innovation", "Deutschland", "Hamburg"} & set(compounds["compound"])
+
+
+def test_the_data_keeps_to_its_limit():
+    assert sum(file.stat().st_size for file in shipped("data").glob("*.*")) < 40_000_000

@@ -3,8 +3,9 @@
 import os
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -46,7 +47,7 @@ def lab(
 def explore(
     compound: Annotated[str, Argument(help='A compound, such as "melting pot".')],
     out: Annotated[Path | None, Option(help="Save the figure: a name that ends in .svg, .png or .pdf.")] = None,
-    space: Annotated[str, Option(help="An embedded space, or the path of a saved one.")] = "en-wiki",
+    space: Annotated[str | None, Option(help="A space's name or path, if not the compound's language's.")] = None,
     composer: Annotated[str | None, Option(help="The composer, if not the default one.")] = None,
     compare: Annotated[str | None, Option(help="A second composer.")] = None,
     k: Annotated[int, Option("-k", "--k", help="Neighbours in each list.")] = 10,
@@ -74,18 +75,20 @@ def explore(
 def build(
     corpus: Annotated[Path, Argument(help="A .txt or .jsonl file, or a folder of them; .gz, .bz2 and .xz too.")],
     out: Annotated[Path, Option(help="The space to write, such as mine.space.")],
+    language: Annotated[str, Option(help="en, or de, whose text is lemmatised and needs no list.")] = "en",
     compounds: Annotated[Path | None, Option(help="A table of compounds to join: modifier, head.")] = None,
     wordnet: Annotated[Path | None, Option(help="WordNet's folder, for English compounds and glosses.")] = None,
-    dimensions: Annotated[int | None, Option(help="Length of a vector. The default is en-wiki's.")] = None,
-    window: Annotated[int | None, Option(help="Context words on each side. The default is en-wiki's.")] = None,
-    epochs: Annotated[int | None, Option(help="Passes over the corpus. The default is en-wiki's.")] = None,
+    dimensions: Annotated[int | None, Option(help="Length of a vector. By default as in the embedded space.")] = None,
+    window: Annotated[
+        int | None, Option(help="Context words on each side. By default as in the embedded space.")
+    ] = None,
+    epochs: Annotated[int | None, Option(help="Passes over the corpus. By default as in the embedded space.")] = None,
     min_count: Annotated[int, Option(min=1, help="Occurrences that a word needs.")] = 5,
     max_words: Annotated[int | None, Option(min=1, help="Cut the rarest words beyond this many.")] = None,
     precision: Annotated[str, Option(help="float32, float16 or int8.")] = "float32",
 ) -> None:
     """Train a space on a corpus, with compounds joined. Run it again to resume after an interrupt."""
-    from compoundlab.corpus.building import build_space, clear_work
-    from compoundlab.corpus.skipgram import SkipGram
+    from compoundlab.corpus.building import TRAINING, build_space, clear_work
     from compoundlab.datasets.tables import load_compounds
     from compoundlab.datasets.wordnet import WordNet
     from compoundlab.spaces.files import PRECISIONS
@@ -93,17 +96,19 @@ def build(
     check_choice("precision", precision, PRECISIONS)
     if out.suffix != ".space" or out.is_dir():
         raise InputError(f"--out names a file that ends in .space, and {out} isn't one.")
-    if compounds is None and wordnet is None:
+    check_choice("language", language, list(TRAINING))
+    if language == "en" and compounds is None and wordnet is None:
         raise InputError("Say which compounds to join, with --compounds, --wordnet or both.")
-    settings = {"dimensions": dimensions, "window": window, "epochs": epochs}
+    settings: dict[str, Any] = {"dimensions": dimensions, "window": window, "epochs": epochs}
     work = out.with_suffix(".work")
     space = build_space(
         corpus,
         work,
         name=out.stem,
+        language=language,
         compounds=None if compounds is None else load_compounds(compounds),
         wordnet=None if wordnet is None else WordNet(wordnet),
-        training=SkipGram(**{name: value for name, value in settings.items() if value is not None}),
+        training=replace(TRAINING[language], **{name: value for name, value in settings.items() if value is not None}),
         min_count=min_count,
         max_words=max_words,
     )

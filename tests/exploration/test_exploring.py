@@ -3,8 +3,7 @@ import pytest
 import torch
 
 import compoundlab as cl
-from compoundlab.exploration.compounds import Compound
-from compoundlab.exploration.exploring import compound_index
+from compoundlab.exploration.compounds import Compound, compound_index
 
 
 def test_olive_oil_is_compositional_and_melting_pot_is_not():

@@ -2,22 +2,30 @@
 
 from collections.abc import Collection
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from compoundlab.corpus.german import write_lemmas
 from compoundlab.corpus.joining import NAME_MARK
-from compoundlab.corpus.preparing import join_corpus
+from compoundlab.corpus.preparing import JoinedCorpus, prepared, write_joined
 from compoundlab.corpus.reading import corpus_files
 from compoundlab.corpus.skipgram import SkipGram
 from compoundlab.datasets.english import wordnet_compounds
+from compoundlab.datasets.german.lexicon import embedded_lexicon
+from compoundlab.datasets.german.splitting import find_compounds
 from compoundlab.datasets.tables import COLUMNS, check_table
 from compoundlab.datasets.wordnet import WordNet
-from compoundlab.errors import InputError
+from compoundlab.errors import InputError, check_choice
 from compoundlab.spaces.space import Space
 from compoundlab.spelling import token
 
+TRAINING = {
+    "en": SkipGram(),
+    "de": SkipGram(dimensions=180, epochs=20, sample=1e-4, add_contexts=True),
+}  # the embedded spaces'
 NAME_WEIGHT = 0.05  # what a capitalised occurrence counts when the vocabulary is cut: ordinary words come first
 
 
@@ -26,6 +34,7 @@ def build_space(
     work: str | Path,
     *,
     name: str = "unnamed",
+    language: str = "en",
     compounds: pl.DataFrame | None = None,
     wordnet: WordNet | None = None,
     training: SkipGram | None = None,
@@ -38,14 +47,22 @@ def build_space(
     """Train whole-word vectors on text files, with compounds joined into single tokens.
 
     The compounds are those of the table ``compounds`` and of ``wordnet``, which also gives glosses.
+    German text is lemmatised instead, and the splitter finds the compounds that the table doesn't give.
     ``max_words`` cuts the rarest words, but no compound, constituent or word in ``keep``.
     ``frequencies`` (word, count) gives the counts in the full corpus where ``corpus`` is a sample of it.
     Finished steps are stored in the folder ``work``, and a second call resumes from them.
     """
-    training = training or SkipGram()
+    check_choice("language", language, list(TRAINING))
+    training = training or TRAINING[language]
+    if language == "de" and wordnet is not None:
+        raise InputError("WordNet lists English compounds. For German, leave it out.")
     files = corpus_files(corpus)
-    candidates = _candidates(compounds, wordnet)
-    joined = join_corpus(files, candidates, min_count, Path(work))
+    if language == "de":
+        joined, candidates = _german(files, compounds, min_count, Path(work))
+    else:
+        candidates = _candidates(compounds, wordnet)
+        write = partial(write_joined, files, candidates, min_count)
+        joined = prepared(files, (candidates.rows(), min_count), write, Path(work))
     if joined.counts.is_empty():
         raise InputError(f"No word occurs {min_count} times in {corpus}.")
     vectors = training.train(joined)
@@ -60,7 +77,9 @@ def build_space(
         chosen = chosen.sort(needed, weight, descending=True, maintain_order=True)
         chosen = chosen.filter(needed | (pl.int_range(pl.len()) < max_words)).sort("row")
 
-    lexicon = chosen.select("word", frequency="occurrences", occurrences="occurrences")
+    vectors = vectors[chosen["row"].to_list()]
+    lengths = pl.Series(vectors.norm(dim=1).numpy()).round_sig_figs(3)
+    lexicon = chosen.select("word", frequency="occurrences", occurrences="occurrences", length=lengths)
     if frequencies is not None:
         counted = word.replace_strict(frequencies["word"], frequencies["count"], default=0)
         lexicon = lexicon.with_columns(frequency=pl.max_horizontal(counted, "occurrences"))
@@ -70,12 +89,13 @@ def build_space(
         lexicon = lexicon.with_columns(gloss=pl.Series(glosses, dtype=pl.String))
     return Space(
         chosen["word"].to_list(),
-        vectors[chosen["row"].to_list()],
+        vectors,
         name=name,
         lexicon=lexicon,
         compounds=found,
         provenance={
             "corpus": Path(corpus).name,
+            "language": language,
             "tokens": int(joined.counts["occurrences"].sum()),
             "method": "skip-gram",
             **asdict(training),
@@ -91,6 +111,21 @@ def clear_work(work: Path) -> None:
         file.unlink()
     if not any(work.iterdir()):
         work.rmdir()
+
+
+def _german(
+    files: list[Path], compounds: pl.DataFrame | None, min_count: int, work: Path
+) -> tuple[JoinedCorpus, pl.DataFrame]:
+    whole = prepared(files, "de", partial(write_lemmas, files), work)
+    listed = embedded_lexicon().words.filter(pos="noun")["lemma"].implode()
+    word, occurrences = pl.col("word"), pl.col("occurrences")
+    is_name = word.str.contains(r"^\p{Lu}") & ~word.is_in(listed) & (pl.col("named") > 0.75 * occurrences)
+    counts = whole.counts.filter(occurrences >= min_count).with_columns(named=is_name * occurrences)
+    names = counts.filter(pl.col("named") > 0)["word"].implode()
+    found = find_compounds(counts["word"].to_list()).filter(~pl.col("compound").is_in(names))
+    if compounds is not None:
+        found = pl.concat([check_table(compounds).select(COLUMNS), found], how="diagonal")
+    return JoinedCorpus(whole.text, counts), found.unique("compound", keep="first")
 
 
 def _candidates(compounds: pl.DataFrame | None, wordnet: WordNet | None) -> pl.DataFrame:

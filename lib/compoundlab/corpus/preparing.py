@@ -1,7 +1,7 @@
 """Two passes over a corpus: count the compounds, then write the text with them joined."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,26 +20,27 @@ NAME_SHARE = 0.98
 @dataclass(frozen=True)
 class JoinedCorpus:
     text: Path  # tokens between spaces, a line of the corpus a line
-    counts: pl.DataFrame  # word, occurrences, named (how many are capitalised); commonest first
+    counts: pl.DataFrame  # word, occurrences, named (how many look like a name); commonest first
 
 
-def join_corpus(files: list[Path], compounds: pl.DataFrame, min_count: int, work: Path) -> JoinedCorpus:
-    """Join the compounds that occur ``min_count`` times. A finished result in ``work`` is reused."""
+def prepared(files: list[Path], settings: object, write: Callable[[Path], pl.DataFrame], work: Path) -> JoinedCorpus:
+    """The text that ``write`` makes of the files, and its counts. A finished result in ``work`` is reused."""
     state = [(str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    key = hashlib.sha256(repr((state, compounds.rows(), min_count)).encode()).hexdigest()[:16]
+    key = hashlib.sha256(repr((state, settings)).encode()).hexdigest()[:16]
     text, table = work / f"joined-{key}.txt", work / f"counts-{key}.parquet"
     if not (text.exists() and table.exists()):
-        counts = _write_joined(files, compounds, min_count, text)
+        counts = write(text).sort("occurrences", "word", descending=[True, False])
         with atomic(table) as temporary:
             counts.write_parquet(temporary)
     return JoinedCorpus(text, pl.read_parquet(table))
 
 
-def _write_joined(files: list[Path], compounds: pl.DataFrame, min_count: int, text: Path) -> pl.DataFrame:
+def write_joined(files: list[Path], compounds: pl.DataFrame, min_count: int, text: Path) -> pl.DataFrame:
+    """Join the English compounds that occur ``min_count`` times."""
     finder = Joiner(compounds)
-    words, pairs = _Tally("named"), _Tally("overlapping")
+    words, pairs = Tally("named"), Tally("overlapping")
     found = pl.col("compound").is_not_null()
-    for lines in _batches(files, "Finding compounds"):
+    for lines in batches(files, "Finding compounds"):
         marked = finder.mark(lines)
         words.add(marked.drop_nulls("word"))
         overlapping = found.shift(1, fill_value=False) | found.shift(-1, fill_value=False)
@@ -53,19 +54,23 @@ def _write_joined(files: list[Path], compounds: pl.DataFrame, min_count: int, te
     is_open = pl.col("compound").str.contains("_")
     joiner = Joiner(compounds.filter(~is_open | pl.col("compound").is_in(attested["word"].implode())))
 
-    tally = _Tally("named")
+    counts = write_sentences((joiner.join(lines, needy, names) for lines in batches(files, "Joining compounds")), text)
+    # A compound that lost an overlap or two still gets its vector.
+    return counts.filter((occurrences >= min_count) | pl.col("word").is_in(attested["word"].implode()))
+
+
+def write_sentences(parts: Iterable[pl.DataFrame], text: Path) -> pl.DataFrame:
+    """Write tables of tokens (line, word, named) as text, and count the words."""
+    tally = Tally("named")
     with atomic(text) as temporary, temporary.open("wb") as out:
-        for lines in _batches(files, "Joining compounds"):
-            tokens = joiner.join(lines, needy, names)
+        for tokens in parts:
             tally.add(tokens)
             sentences = tokens.group_by("line", maintain_order=True).agg("word").select(pl.col("word").list.join(" "))
             sentences.write_csv(out, include_header=False, quote_style="never")
-    # A compound that lost an overlap or two still gets its vector.
-    wanted = (occurrences >= min_count) | pl.col("word").is_in(attested["word"].implode())
-    return tally.total().filter(wanted).sort("occurrences", "word", descending=[True, False])
+    return tally.total()
 
 
-def _batches(files: list[Path], task: str) -> Iterator[list[str]]:
+def batches(files: list[Path], task: str) -> Iterator[list[str]]:
     with tqdm(desc=task, unit=" lines", unit_scale=True) as bar:
         for number, file in enumerate(files, 1):
             bar.set_postfix_str(f"file {number} of {len(files)}")
@@ -74,7 +79,7 @@ def _batches(files: list[Path], task: str) -> Iterator[list[str]]:
                 bar.update(len(lines))
 
 
-class _Tally:
+class Tally:
     """Word counts that are merged as they come, so that memory follows the vocabulary and not the text."""
 
     def __init__(self, flag: str) -> None:

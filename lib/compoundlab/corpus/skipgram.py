@@ -21,6 +21,7 @@ class SkipGram:
     sample: float = 1e-5  # words with a larger share of the corpus are thinned out
     learning_rate: float = 0.05
     seed: int = 0
+    add_contexts: bool = False  # give each word the sum of its two vectors, which helps in a small corpus
 
     def __post_init__(self) -> None:
         for name in ("dimensions", "window", "epochs", "negative"):
@@ -47,7 +48,7 @@ class SkipGram:
         )
         model.build_vocab_from_freq(counts)
         weights = {"words": torch.from_numpy(model.wv.vectors), "contexts": torch.from_numpy(model.syn1neg)}
-        checkpoint = corpus.text.with_name("-".join(map(str, (corpus.text.stem, *astuple(self), "checkpoint"))))
+        checkpoint = corpus.text.with_name("-".join(map(str, (corpus.text.stem, *astuple(self)[:-1], "checkpoint"))))
         done = 0
         if checkpoint.exists():
             saved, header = read_container(checkpoint, "checkpoint")
@@ -66,4 +67,5 @@ class SkipGram:
                 end_alpha=rates[epoch + 1],
             )
             write_container(checkpoint, "checkpoint", weights, {"done": epoch + 1, **asdict(self)})
-        return weights["words"][[model.wv.key_to_index[word] for word in counts]]
+        vectors = weights["words"] + weights["contexts"] if self.add_contexts else weights["words"]
+        return vectors[[model.wv.key_to_index[word] for word in counts]]

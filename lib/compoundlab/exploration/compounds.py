@@ -1,19 +1,24 @@
 """What a user means by the text in the search box."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import polars as pl
 
 from compoundlab.composition.coverage import cover
+from compoundlab.datasets.german.splitting import noun_lemma, split_compound
 from compoundlab.datasets.tables import MIN_OCCURRENCES, check_table
 from compoundlab.errors import InputError, UnknownWord
 from compoundlab.spaces.space import Space
 from compoundlab.spaces.vocabulary import MAX_TYPED
 from compoundlab.spelling import pieces, readable, singulars, token
 
-_INVITING = ("olive oil", "melting pot", "honeymoon", "gold mine", "red herring")
-_COINED = "parsley cake"
+# Listed compounds to start with, and last a coined one.
+_INVITING = {
+    "en": ("olive oil", "melting pot", "honeymoon", "gold mine", "red herring", "parsley cake"),
+    "de": ("Löwenzahn", "Apfelbaum", "Milchstraße", "Handschuh", "Hühnerkäfig"),
+}
 
 
 @dataclass(frozen=True)
@@ -23,10 +28,11 @@ class Compound:
     modifier: str
     head: str
     word: str | None  # None if the compound has no observed vector
+    closed: str | None = None  # how a German compound without one is written
 
     @property
     def label(self) -> str:
-        return readable(self.word or f"{self.modifier} {self.head}")
+        return readable(self.word or self.closed or f"{self.modifier} {self.head}")
 
 
 class CompoundIndex:
@@ -80,9 +86,11 @@ class CompoundIndex:
         word = None if row is None else space.words[row]
         if word is not None and (parts := self.constituents(word)):
             return Compound(*parts, word)
+        if space.language == "de" and (len(typed) == 1 or "-" in text):
+            return self._german(word or "-".join(typed))
         if len(typed) == 2:
             try:
-                modifier, head = (space.words[space.row(piece)] for piece in typed)
+                modifier, head = (space.words[self.row(piece)] for piece in typed)
                 return Compound(modifier, head, word or self._by_parts.get((modifier, head)))  # Arbeit Zimmer
             except UnknownWord as error:
                 if word is not None:
@@ -98,12 +106,46 @@ class CompoundIndex:
             + (f" Or try {', '.join(examples)}." if examples else "")
         )
 
+    def row(self, word: str) -> int:
+        """Like the space's own, but a German noun may be inflected."""
+        if self.space.language == "de" and isinstance(word, str) and word not in self.space:
+            lemma = noun_lemma(word.strip())
+            word = lemma if lemma in self.space else word
+        return self.space.row(word)
+
+    def find(self, text: str) -> Compound | None:
+        try:
+            return self.resolve(text)
+        except InputError:
+            return None
+
+    def _german(self, text: str) -> Compound:
+        """An inflected form is looked up by its lemma, and a compound that isn't listed is split."""
+        space, lemma = self.space, noun_lemma(text[0].upper() + text[1:])
+        row = space.vocabulary.find(lemma, singular=False)
+        word = None if row is None else space.words[row]
+        if word in self.parts:
+            return Compound(*self.parts[word], word)
+        parts = split_compound(lemma)
+        if parts is None and word is None:
+            raise UnknownWord(text, space.name, self._near(text))
+        if parts is None:
+            raise InputError(f"“{word}” doesn't seem to be a compound. If it is one, type a space between its parts.")
+        try:
+            modifier, head = (space.words[space.row(part)] for part in parts)
+        except UnknownWord as error:
+            hint = f" Did you mean {', '.join(near)}?" if (near := self._near(text)) else ""
+            missing = f"“{error.word}” is not in the space {space.name}."
+            raise InputError(f"“{lemma}” is read as {' + '.join(parts)}, but {missing}{hint}") from error
+        return Compound(modifier, head, word or self._by_parts.get((modifier, head)), lemma)
+
     def examples(self) -> list[str]:
         """A few compounds to start with: the inviting ones if the space has them, else its commonest."""
-        inviting = [text for text in _INVITING if token(text) in self.parts]
+        *listed, coined = _INVITING.get(self.space.language, ("",))
+        inviting = [text for text in listed if token(text) in self.parts]
         if len(inviting) < 3:
             return self._labels["label"].head(5).to_list()
-        return inviting + [_COINED] * all(word in self.space for word in pieces(_COINED))
+        return inviting + [coined] * (self.find(coined) is not None)
 
     def _near(self, text: str) -> list[str]:
         return [word for word in self.space.vocabulary.suggest(text) if self.constituents(token(word))]
@@ -121,7 +163,11 @@ class CompoundIndex:
         )
 
     def complete(self, text: str, n: int = 8) -> list[str]:
-        """Compounds that start with ``text``, then those whose head does, then similar spellings."""
+        """What `starting_with` finds, or else similar spellings."""
+        return self.starting_with(text, n) or self._near(text)
+
+    def starting_with(self, text: str, n: int = 8) -> list[str]:
+        """Compounds that start with ``text``, then those whose head does."""
         typed = " " + " ".join(pieces(text[:MAX_TYPED])).casefold()
         if typed == " ":
             return []
@@ -129,7 +175,7 @@ class CompoundIndex:
         whole_word = spaced.str.starts_with(typed + " ")
         found = self._labels.filter(spaced.str.contains(typed, literal=True))
         found = found.sort(~spaced.str.starts_with(typed), ~whole_word, maintain_order=True)
-        return found["label"].head(n).to_list() or self._near(text)
+        return found["label"].head(n).to_list()
 
     def shares_constituent(self, word: str, compound: Compound) -> bool:
         """Whether ``word`` is the modifier or the head, a plural of one, or a compound that contains one."""
@@ -139,3 +185,17 @@ class CompoundIndex:
 
         own = (word, *(self.parts.get(word) or pieces(word)))
         return not forms(own).isdisjoint(forms((compound.modifier, compound.head)))
+
+
+@lru_cache(maxsize=6)
+def compound_index(space: Space) -> CompoundIndex:
+    return CompoundIndex(space)
+
+
+def listed_words(space: Space, typed: Sequence[str]) -> tuple[str, ...]:
+    """Compounds as the space spells them. Each must have an observed vector."""
+    found = [compound_index(space).resolve(text) for text in ([typed] if isinstance(typed, str) else typed)]
+    for compound in found:
+        if compound.word is None:
+            raise InputError(f"“{compound.label}” has no observed vector in {space.name}.")
+    return tuple(compound.word for compound in found if compound.word)

@@ -12,19 +12,15 @@ from compoundlab.composition.composer import Progress
 from compoundlab.composition.held_out import HeldOut
 from compoundlab.composition.ranks import cosines
 from compoundlab.composition.registry import DEFAULT_COMPOSER, composer_class
+from compoundlab.datasets.catalogue import load_space
 from compoundlab.errors import InputError
-from compoundlab.exploration.compounds import Compound, CompoundIndex
+from compoundlab.exploration.compounds import Compound, CompoundIndex, compound_index
+from compoundlab.exploration.languages import space_for
 from compoundlab.exploration.result import OBSERVED, Exploration
-from compoundlab.spaces.files import load_space
 from compoundlab.spaces.space import Space
 
 MAX_K = 30  # beyond this the labels of a map are no longer legible
 _SCORES = {"composer": str, "cosine": float, "rank": int, "overlap": int, "percentile": float, "usual_rank": float}
-
-
-@lru_cache(maxsize=4)
-def compound_index(space: Space) -> CompoundIndex:
-    return CompoundIndex(space)
 
 
 @lru_cache(maxsize=6)
@@ -44,7 +40,7 @@ def check_k(k: int) -> None:
 
 def explore(
     compound: str,
-    space: str | Path | Space = "en-wiki",
+    space: str | Path | Space | None = None,
     composer: str = DEFAULT_COMPOSER,
     compare: str | None = None,
     k: int = 10,
@@ -53,18 +49,19 @@ def explore(
 ) -> Exploration:
     """The ``k`` neighbours of a compound's composed vector beside those of its observed one.
 
+    Without a ``space``, the embedded one that knows the compound is taken.
     ``compare`` names a second composer. ``hide_shared`` passes over neighbours that share a constituent with
     the compound. The composed vector always comes from a model that never saw the compound.
     """
     check_k(k)
-    space = load_space(space)
+    space = space_for(compound) if space is None else load_space(space)
     index = compound_index(space)
     target = index.resolve(compound)
     models = {name: held_out(name, space) for name in (composer, compare) if name is not None}
     vectors = {name: model.compose(target.modifier, target.head, progress) for name, model in models.items()}
     if target.word is not None:
         vectors[OBSERVED] = space[target.word]
-    lists = {name: _neighbours(index, target, vector, k, hide_shared) for name, vector in vectors.items()}
+    lists = {name: neighbours(index, target, vector, k, hide_shared) for name, vector in vectors.items()}
 
     scores = [
         {
@@ -120,7 +117,7 @@ def _table(index: CompoundIndex, target: Compound, lists: dict[str, dict[str, fl
     return table.join(known, "word", "left", maintain_order="left")
 
 
-def _neighbours(index: CompoundIndex, target: Compound, vector: Tensor, k: int, hide: bool) -> dict[str, float]:
+def neighbours(index: CompoundIndex, target: Compound, vector: Tensor, k: int, hide: bool) -> dict[str, float]:
     """The compound itself is left out of every list, so that the lists can be compared."""
     space, wanted = index.space, 4 * k
     while True:
