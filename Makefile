@@ -25,7 +25,11 @@ bench: .venv/.installed-dev
 	$(BIN)/pip install --quiet -e ".[peers]"
 	$(BIN)/python tests/benchmarks/search.py
 	$(BIN)/python tests/benchmarks/explorer.py
+	$(BIN)/python tests/benchmarks/atlas.py
+	$(BIN)/python tests/benchmarks/splitter.py
+	$(BIN)/python tests/benchmarks/ranking.py
 	$(BIN)/python tests/benchmarks/scale.py
+	$(BIN)/python tests/benchmarks/thesis_size.py
 	$(BIN)/python tests/benchmarks/composers.py $(ARGS)
 
 notebooks: .venv/.installed-dev
@@ -37,5 +41,5 @@ notebooks: .venv/.installed-dev
 	touch $@
 
 .venv/.installed-dev: .venv/.installed
-	$(BIN)/pip install -e ".[dev]"
+	$(BIN)/pip install -e ".[dev,spacy]"
 	touch $@

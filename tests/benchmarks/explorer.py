@@ -14,7 +14,7 @@ import compoundlab as cl
 from compoundlab.composition.coverage import cover
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "browser"))
-from driver import browse, label, run_first_cell, serve  # noqa: E402
+from driver import browse, label, run_cell, serve  # noqa: E402
 
 # Presses Enter in the box, and reports when the lists and the map show the compound.
 PICK = """text => new Promise(done => {
@@ -55,7 +55,7 @@ def visit(title):
         browse(address) as (page, _),
     ):
         start = time.perf_counter()
-        run_first_cell(page)
+        run_cell(page, 0)
         page.locator("[data-panel=map] svg").wait_for()
         picture = time.perf_counter() - start
         label(page, "map", "UMAP map").wait_for()

@@ -62,9 +62,36 @@ def browse(address, width=1440, height=1000):
         browser.close()
 
 
-def run_first_cell(page):
-    page.locator(".jp-CodeCell .cm-content").first.click()
+def write_notebook(folder, cells):
+    """Put these code cells where `serve` opens the first notebook."""
+    import nbformat
+
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code) for code in cells])
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    (folder / "course").mkdir(exist_ok=True)
+    nbformat.write(notebook, folder / "course/01_explorer.ipynb")
+
+
+def run_cell(page, number):
+    cell = page.locator(".jp-CodeCell").nth(number)
+    cell.locator(".cm-content").click()
     page.keyboard.press("Control+Enter")
+    return cell
+
+
+def drag(page, element, start, end, key=None):
+    """From one point of an element to another, each given as shares of its width and height."""
+    element.scroll_into_view_if_needed()
+    box = element.bounding_box()
+    first, last = ((box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in (start, end))
+    if key:
+        page.keyboard.down(key)
+    page.mouse.move(*first)
+    page.mouse.down()
+    page.mouse.move(*last, steps=6)
+    page.mouse.up()
+    if key:
+        page.keyboard.up(key)
 
 
 def label(page, panel, text):

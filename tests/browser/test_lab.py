@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 sys.path.insert(0, str(Path(__file__).parent))
-from driver import CHROMIUM, browse, enter, label, run_first_cell, serve  # noqa: E402
+from driver import CHROMIUM, browse, enter, label, run_cell, serve  # noqa: E402
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="no Chromium on PATH or in COMPOUNDLAB_CHROMIUM")
 
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="no Chromium on PATH or
 def lab(tmp_path_factory):
     folder = tmp_path_factory.mktemp("lab")
     with serve(folder) as address, browse(address) as (page, outside):
-        run_first_cell(page)
+        run_cell(page, 0)
         label(page, "map", "melting pot (observed)").wait_for()
         label(page, "map", "UMAP map").wait_for()
         page.set_default_timeout(60_000)

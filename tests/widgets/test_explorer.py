@@ -107,7 +107,7 @@ def test_a_fit_can_be_stopped_and_resumed(make_toy, slow_fit):
 def test_pca_stands_in_while_umap_compiles_and_if_it_fails(toy, monkeypatch):
     release = threading.Event()
 
-    def broken(request):
+    def broken(graph, options):
         release.wait(60)
         raise RuntimeError("UMAP failed: no compiler")
 

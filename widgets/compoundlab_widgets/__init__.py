@@ -1,5 +1,9 @@
 """The widgets of compoundlab's notebooks."""
 
+from compoundlab_widgets.atlas import AtlasMap
 from compoundlab_widgets.explorer import Explorer
+from compoundlab_widgets.plane import ToyPlane
+from compoundlab_widgets.results import Results
+from compoundlab_widgets.trainer import Trainer
 
-__all__ = ["Explorer"]
+__all__ = ["AtlasMap", "Explorer", "Results", "ToyPlane", "Trainer"]

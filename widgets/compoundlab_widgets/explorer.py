@@ -1,6 +1,7 @@
 """The explorer: a compound's composed and observed neighbourhoods, as lists and on a map."""
 
 from dataclasses import fields
+from functools import partial
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -13,12 +14,15 @@ from compoundlab.charts.maps import draw_map
 from compoundlab.charts.neighbours import draw_lists
 from compoundlab.composition.registry import COMPOSERS, DEFAULT_COMPOSER, composer_class
 from compoundlab.errors import InputError
-from compoundlab.exploration.exploring import MAX_K, check_k, compound_index
+from compoundlab.exploration.compounds import compound_index
+from compoundlab.exploration.exploring import MAX_K, check_k
+from compoundlab.exploration.languages import complete, space_for
 from compoundlab.exploration.result import Exploration
 from compoundlab.spaces.projection import Projection
 from compoundlab.spaces.space import Space
 from compoundlab.spaces.umap_process import UMAP_PROCESS
 from compoundlab.spelling import readable
+from compoundlab_widgets.layout import button, labelled, row
 from compoundlab_widgets.live import LiveExploration, Settings
 from compoundlab_widgets.panels import Panels
 from compoundlab_widgets.save_button import SaveButton
@@ -46,7 +50,7 @@ class Explorer(w.VBox):
     def __init__(
         self,
         compound: str | None = None,
-        space: str | Path | Space = "en-wiki",
+        space: str | Path | Space | None = None,
         composer: str = DEFAULT_COMPOSER,
         compare: str | None = None,
         k: int = 10,
@@ -55,7 +59,8 @@ class Explorer(w.VBox):
         self._status = Status(on_stop=lambda: self._live.stop(), on_resume=self._refresh)
         self._live = LiveExploration(self._status, self._show, self._show_map)
         super().__init__()
-        self.space, self.composer, self.compare = space, composer, compare
+        self.space = space_for(compound or "") if space is None else space
+        self.composer, self.compare = composer, compare
         self.k, self.hide_shared = k, hide_shared
         self.compound = compound or next(iter(compound_index(self.space).examples()), "")
         self._lay_out()
@@ -100,20 +105,22 @@ class Explorer(w.VBox):
         """Write the figure as SVG, PNG or PDF."""
         return self.result.save(path, self.map.method)
 
+    def show(self, compound: str, space: str | Path | Space, composer: str) -> None:
+        """Change all three at once, so that nothing is fitted for a state in between."""
+        self.unobserve(self._refresh, _STATE)
+        try:
+            self.space, self.composer, self.compound = space, composer, compound
+        finally:
+            self.observe(self._refresh, _STATE)
+            self._refresh()
+
     def close(self) -> None:
         self._live.close()
         super().close()
 
     def _lay_out(self) -> None:
-        def labelled(kind: type, description: str, width: str = "auto", **options: Any) -> Any:
-            style = {"description_width": "initial"}
-            return kind(description=description, style=style, layout={"width": width}, **options)
-
-        def row(*children: w.Widget) -> w.Box:
-            return w.HBox(children, layout={"flex_flow": "row wrap", "grid_gap": "0 8px", "overflow": "visible"})
-
         controls = {
-            "compound": SearchBox(lambda text: compound_index(self.space).complete(text), label="Type a compound"),
+            "compound": SearchBox(lambda text: complete(text, self.space), label="Type a compound"),
             "space": SpacePicker(self.space),
             "composer": labelled(w.Dropdown, "Composer", "185px", options=list(COMPOSERS)),
             "compare": labelled(w.Dropdown, "Compare", "180px", options={"none": None} | {n: n for n in COMPOSERS}),
@@ -139,14 +146,21 @@ class Explorer(w.VBox):
 
     def _show_examples(self, change: Any = None) -> None:
         examples = compound_index(self.space).examples()
-        self._examples.children = [w.Button(description=text, layout={"width": "auto"}) for text in examples]
-        for button in self._examples.children:
-            button.on_click(lambda clicked: self._go_to(clicked.description))
+        self._examples.children = [button(text, partial(self._go_to, text)) for text in examples]
 
     def _go_to(self, word: str) -> None:
         self.compound = readable(word)
 
     def _refresh(self, change: Any = None) -> None:
+        """A compound of the other language brings its space along, and the other language's space a compound."""
+        index = compound_index(self.space)
+        if change and change.name == "compound":
+            self.space = space_for(self.compound, self.space)
+        is_new_language = change and change.name == "space" and change.old.language != change.new.language
+        if is_new_language and (
+            space_for(self.compound, self.space) is not self.space or not index.find(self.compound)
+        ):
+            self.compound = next(iter(index.examples()), self.compound)
         self._live.follow(Settings(*(getattr(self, name) for name in _STATE)))
 
     def _show(self, found: Exploration | None) -> None:

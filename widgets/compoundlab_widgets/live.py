@@ -8,7 +8,8 @@ from functools import partial
 
 from compoundlab.composition.held_out import HeldOut
 from compoundlab.errors import InputError
-from compoundlab.exploration.exploring import compound_index, explore, held_out
+from compoundlab.exploration.compounds import compound_index
+from compoundlab.exploration.exploring import explore, held_out
 from compoundlab.exploration.result import Exploration
 from compoundlab.spaces.space import Space
 from compoundlab_widgets.background import Background

@@ -12,12 +12,20 @@ function render({ model, el }) {
       panel.view.addEventListener("click", (_, item) => {
         if (item?.datum?.target) model.send({ target: item.datum.target });
       });
+      if (spec.layer?.[0].params) {
+        let timer;
+        panel.view.addSignalListener("brush", (_, value) => {
+          const brush = Object.fromEntries(Object.entries(value).filter(([, range]) => Array.isArray(range)));
+          clearTimeout(timer);
+          timer = setTimeout(() => model.send({ brush }), 60);
+        });
+      }
       panel.kind = kind;
       return;
     }
     // Only the data changed, and swapping it is much quicker than compiling the chart again.
     document.getElementById("vg-tooltip-element")?.classList.remove("visible");
-    for (const [name, rows] of Object.entries(structuredClone(datasets))) panel.view.data(name, rows);
+    for (const [name, rows] of Object.entries(structuredClone(datasets ?? {}))) panel.view.data(name, rows);
     await panel.view.description(description).width(width).height(height).runAsync();
   }
 
@@ -31,6 +39,7 @@ function render({ model, el }) {
         panels.set(name, { node });
       }
       const panel = panels.get(name);
+      panel.node.style.order = Object.keys(specs).indexOf(name);
       const text = JSON.stringify(spec);
       if (panel.text !== text) await draw(panel, spec);
       panel.text = text;

@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets as w
 import traitlets
 
-from compoundlab.spaces.files import embedded_spaces, load_space
+from compoundlab.datasets.catalogue import embedded_spaces, load_space
 from compoundlab.spaces.space import Space
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from html import escape
-from typing import Any
 
 import ipywidgets as w
 
 from compoundlab.errors import InputError
+from compoundlab_widgets.layout import button, reveal
 
 
 class Status(w.VBox):
@@ -14,19 +14,19 @@ class Status(w.VBox):
         self.error: str | None = None
         self._message, self._text = w.HTML(), w.HTML()
         self._bar = w.FloatProgress(max=1, layout={"width": "160px"})
-        self._resume = _button("Resume", on_resume)
-        self._working = w.HBox([_button("Stop", on_stop), self._bar, self._text])
+        self._resume = button("Resume", on_resume)
+        self._working = w.HBox([button("Stop", on_stop), self._bar, self._text])
         super().__init__([self._working, self._message, self._resume])
         self.rest()
         self.clear()
 
     def work(self, text: str, share: float | None) -> None:
         self._text.value, self._bar.value = escape(text), round(share or 0, 2)
-        _reveal(self._bar, share is not None)
-        _reveal(self._working, True)
+        reveal(self._bar, share is not None)
+        reveal(self._working, True)
 
     def rest(self) -> None:
-        _reveal(self._working, False)
+        reveal(self._working, False)
 
     def fail(self, error: Exception) -> None:
         self.error = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
@@ -34,19 +34,8 @@ class Status(w.VBox):
         self._message.value = f'<div role="alert" style="{style}">{escape(self.error)}</div>'
 
     def offer_resume(self) -> None:
-        _reveal(self._resume, True)
+        reveal(self._resume, True)
 
     def clear(self) -> None:
         self.error, self._message.value = None, ""
-        _reveal(self._resume, False)
-
-
-def _button(description: str, action: Callable[[], None] | None) -> w.Button:
-    button = w.Button(description=description, layout={"width": "80px"})
-    if action is not None:
-        button.on_click(lambda _: action())
-    return button
-
-
-def _reveal(widget: Any, shown: bool) -> None:
-    widget.layout.display = None if shown else "none"
+        reveal(self._resume, False)

@@ -3,6 +3,8 @@
 A drawing is data. One Altair chart, built once, draws them all, so a new compound costs no chart building.
 """
 
+import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -22,8 +24,8 @@ class Drawing:
     description: str = ""
     marks: list[dict[str, Any]] = field(default_factory=list)
 
-    def line(self, x: float, y: float, x2: float, y2: float, colour: str = LINE, width: float = 1) -> None:
-        self._add("line", x, y, x2=round(x2, 1), y2=round(y2, 1), colour=colour, size=width)
+    def line(self, x: float, y: float, x2: float, y2: float, colour: str = LINE, width: float = 1, **more: Any) -> None:
+        self._add("line", x, y, x2=round(x2, 1), y2=round(y2, 1), colour=colour, size=width, **more)
 
     def point(self, x: float, y: float, shape: str, area: float, colour: str, hollow: bool, **more: Any) -> None:
         self._add("point", x, y, shape=shape, size=area, colour=colour, fill="white" if hollow else colour, **more)
@@ -52,15 +54,34 @@ class Drawing:
         return {**_layers(), **size, "datasets": {"marks": self.marks}, "description": self.description}
 
 
-def drawn(*rows: list[Drawing]) -> Figure:
-    """Rows of drawings as one figure."""
+def paragraphs(name: str, width: float, *texts: tuple[str, int, str]) -> Drawing:
+    """Each text, with its size and colour, wrapped to the width."""
+    drawing = Drawing(name, width, 0)
+    for text, size, colour in texts:
+        for line in textwrap.wrap(text, int(width / size / 0.47), break_on_hyphens=False):
+            drawing.text(0, drawing.height + size * 0.7, line, size, colour, bold=size >= 20)
+            drawing.height += size * 1.4
+        drawing.height += 3 * bool(text)
+    return drawing
 
-    def chart(drawing: Drawing) -> alt.LayerChart:
+
+def drawn(*rows: Sequence[Drawing | alt.LayerChart], shared_colour: bool = False) -> Figure:
+    """Rows of drawings and charts as one figure."""
+
+    def chart(drawing: Drawing | alt.LayerChart) -> alt.LayerChart:
+        if not isinstance(drawing, Drawing):
+            return drawing
         return _chart().properties(width=drawing.width, height=drawing.height, data=alt.NamedData(drawing.name))
 
+    own: Any = {"scale": {"color": "shared" if shared_colour else "independent"}}
     with alt.utils.schemapi.debug_mode(False):
-        charts = [alt.HConcatChart(hconcat=[chart(drawing) for drawing in row], spacing=28) for row in rows]
-    return figure(*charts, datasets={drawing.name: drawing.marks for row in rows for drawing in row})
+        charts = [
+            alt.HConcatChart(hconcat=[chart(drawing) for drawing in row], spacing=28, resolve=own) for row in rows
+        ]
+    return figure(
+        *charts,
+        datasets={drawing.name: drawing.marks for row in rows for drawing in row if isinstance(drawing, Drawing)},
+    )
 
 
 @cache

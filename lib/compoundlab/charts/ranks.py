@@ -1,46 +1,84 @@
-"""Charts of evaluation reports."""
+"""Charts of ranks: ordered curves and box plots (Dima 2019, Figs. 5.8 and 5.7)."""
+
+from collections.abc import Mapping
 
 import altair as alt
 import numpy as np
 
 from compoundlab.charts import theme
-from compoundlab.composition.ranks import CUTOFF, GOOD_RANK
+from compoundlab.composition.ranks import CUTOFF, GOOD_RANK, quartiles
 from compoundlab.composition.report import Report
+
+# A little room at both ends, so that a brush can take in ranks 1 and 1,000.
+RANK_SCALE = alt.Scale(type="log", domain=[0.8, 1.25 * CUTOFF], nice=False)
+RANK_AXIS = alt.Axis(values=[1, GOOD_RANK, 10, 100, CUTOFF], labelOverlap=False)
 
 
 def rank_chart(*reports: Report) -> theme.Figure:
-    """Each report's ranks in order, as in Dima 2019, Fig. 5.8. A lower curve is a better composer."""
+    """Each report's ranks in order. A lower curve is a better composer."""
     names = [report.composer for report in reports]
     names = [f"{name} {at}" if names.count(name) > 1 else name for at, name in enumerate(names, 1)]
-    shares = np.linspace(0, 1, 201)
-    rows = [
-        {
-            "composer": f"{name} (n = {len(report.table):,})",
-            "share": float(share),
-            "rank": int(rank),
-        }
-        for name, report in zip(names, reports, strict=True)
-        for share, rank in zip(shares, np.quantile(report.table["rank"], shares, method="nearest"), strict=True)
-    ]
-    palette = [theme.COMPOSED, theme.SECOND, theme.BOTH, theme.INK, "#b08800", theme.MUTED]
+    named = {f"{name} (n = {len(report.scores):,})": report for name, report in zip(names, reports, strict=True)}
+    return theme.figure(rank_curves(named, 480))
+
+
+def rank_curves(reports: Mapping[str, Report], width: int = 330) -> alt.LayerChart:
+    shares, rows = np.linspace(0, 1, 201), []
+    for name, report in reports.items():
+        ranks = np.quantile(report.scores["rank"], shares, method="nearest")
+        corners = np.r_[True, ranks[1:-1] != ranks[:-2], True]
+        rows += [
+            {"name": name, "share": round(float(s), 3), "rank": int(r)}
+            for s, r in zip(shares[corners], ranks[corners], strict=True)
+        ]
     curves = (
         alt.Chart(alt.Data(values=rows))
-        .mark_line(interpolate="step-after")
+        .mark_line(interpolate="step-after", strokeWidth=1.8)
         .encode(
-            alt.X(
-                "share:Q",
-                title="compounds, best first",
-                axis=alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1]),
-            ),
-            alt.Y(
-                "rank:Q",
-                scale=alt.Scale(type="log", domain=[1, CUTOFF]),
-                axis=alt.Axis(values=[1, 5, 10, 100, 1000]),
-            ),
-            alt.Color("composer:N", sort=None, title=None, scale=alt.Scale(range=palette)),
-            alt.StrokeDash("composer:N", sort=None, title=None),
+            alt.X("share:Q", title="compounds, best first", axis=alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1])),
+            alt.Y("rank:Q", scale=RANK_SCALE, axis=RANK_AXIS),
+            theme.colour_by("name", list(reports)),
         )
     )
-    good = alt.Chart(alt.Data(values=[{}])).mark_rule(color=theme.MUTED).encode(y=alt.datum(GOOD_RANK))
+    good = (
+        alt.Chart(alt.Data(values=[{}])).mark_rule(color=theme.MUTED, strokeDash=[4, 3]).encode(y=alt.datum(GOOD_RANK))
+    )
     title = alt.Title("Ranks of composed vectors", subtitle=f"Up to rank {GOOD_RANK}, a vector counts as good.")
-    return theme.figure((curves + good).properties(width=480, height=260, title=title))
+    return alt.LayerChart(layer=[curves, good], width=width, height=max(260, 20 * len(reports)), title=title)
+
+
+def rank_boxes(reports: Mapping[str, Report], width: int = 300) -> alt.LayerChart:
+    """Whiskers reach the last rank within 1.5 box lengths. Ranks beyond are thinned to 30 steps."""
+    boxes, outliers = [], []
+    for name, report in reports.items():
+        ranks = report.scores["rank"].to_numpy()
+        q1, q2, q3 = quartiles(ranks).tolist()
+        inside = (ranks >= q1 - 1.5 * (q3 - q1)) & (ranks <= q3 + 1.5 * (q3 - q1))
+        boxes.append(
+            {
+                "name": name,
+                "rank": int(ranks[inside].min()),
+                "high": int(ranks[inside].max()),
+                "q1": q1,
+                "q2": q2,
+                "q3": q3,
+            }
+        )
+        beyond = ranks[~inside]
+        _, first = np.unique((10 * np.log10(beyond)).round(), return_index=True)
+        outliers += [{"name": name, "rank": int(rank)} for rank in beyond[first]]
+    row = alt.Y("name:N", scale=alt.Scale(domain=list(reports)), title=None, axis=alt.Axis(labelLimit=320))
+    colour = theme.colour_by("name", list(reports), legend=None)
+
+    def x(field: str) -> alt.X:
+        return alt.X(f"{field}:Q", scale=RANK_SCALE, axis=RANK_AXIS, title="rank")
+
+    base = alt.Chart(alt.Data(values=boxes)).encode(row)
+    layers = [
+        base.mark_rule().encode(x("rank"), alt.X2("high"), colour),
+        base.mark_bar(height=11).encode(x("q1"), alt.X2("q3"), colour),
+        base.mark_tick(color=theme.INK, thickness=2, size=15).encode(x("q2")),
+        alt.Chart(alt.Data(values=outliers)).mark_circle(size=12, aria=False).encode(x("rank"), row, colour),
+    ]
+    title = alt.Title("The same ranks as box plots", subtitle="A box spans the quartiles; its tick is the median.")
+    return alt.LayerChart(layer=layers, width=width, height=max(100, 20 * len(reports)), title=title)

@@ -1,0 +1,105 @@
+"""Where composition fails (Dima 2019 §6.1.2): lexicalised compounds, and what training on them does."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from compoundlab.composition.coverage import cover
+from compoundlab.composition.evaluation import evaluate
+from compoundlab.composition.fitting import fit
+from compoundlab.composition.leaderboard import Leaderboard
+from compoundlab.composition.ranks import GOOD_RANK, cosines
+from compoundlab.composition.registry import DEFAULT_COMPOSER
+from compoundlab.composition.report import Report
+from compoundlab.composition.sweeps import cross_validate, space_and_split
+from compoundlab.composition.trials import Trial, run_trials
+from compoundlab.datasets.splits import Split
+from compoundlab.exploration.compounds import listed_words
+from compoundlab.laboratory.finding import Axis, Finding, means
+from compoundlab.laboratory.size import recipe
+from compoundlab.spaces.space import Space
+
+_HELD_OUT = Axis("cosine", "cosine, from a model that never saw the compound")
+
+
+def _composer(full: bool) -> str:
+    return "multimatrix" if full else DEFAULT_COMPOSER
+
+
+def _held_out(space: Space, split: Split, compounds: pl.DataFrame, full: bool, executor: Executor | None) -> Report:
+    """The thesis trains multimatrix on ten folds. The default composer leaves each compound out in one fit."""
+    if full:
+        return cross_validate(_composer(full), space, compounds, folds=10, executor=executor, recipe="thesis")
+    return evaluate(fit(DEFAULT_COMPOSER, space, split), space, compounds)
+
+
+def failures(
+    space: str | Path | Space, mark: Sequence[str] = (), *, full: bool = False, executor: Executor | None = None
+) -> Finding:
+    """All compounds by their held-out cosine, lowest first, with its ``percentile``. The chart names ``mark``."""
+    space, split = space_and_split(space)
+    marked = listed_words(space, mark)
+    report = _held_out(space, split, pl.concat([split.train, split.dev, split.test]), full, executor)
+    table = report.scores.sort("cosine").with_columns(percentile=100 * pl.int_range(pl.len()) / pl.len())
+    summary = means({"mean cosine": table["cosine"], "share with rank ≤ 5": table["rank"] <= GOOD_RANK})
+    title = "How well each compound is composed"
+    return Finding(title, space, report.composer, table, summary, report.skipped, _HELD_OUT, marked=marked)
+
+
+def memorisation(
+    space: str | Path | Space, mark: Sequence[str] = (), composer: str = "multimatrix", *, full: bool = False
+) -> Finding:
+    """The same compounds composed by a model that was trained on them, and by one that wasn't.
+
+    They are the test part and ``mark``. ``cosine_seen`` breaks the rule of held-out scoring, to show why it is there.
+    """
+    space, split = space_and_split(space)
+    marked = listed_words(space, mark)
+    is_marked = pl.col("compound").is_in(marked)
+    probes = pl.concat([split.test, split.train.filter(is_marked), split.dev.filter(is_marked)])
+    train, dev = (part.join(probes, ["modifier", "head"], "anti") for part in (split.train, split.dev))
+    without = Split(train, dev, probes, split.dropped)
+    settings: dict[str, Any] = recipe(full)
+    report = evaluate(fit(composer, space, without, **settings), space, probes)
+    knowing = fit(composer, space, replace(without, train=pl.concat([train, probes])), **settings)
+    rows = cover(space, probes).rows
+    seen = cosines(knowing.compose_rows(rows), space.vectors[rows[:, 2]]).double().cpu().numpy()
+    table = report.scores.clone().insert_column(3, pl.Series("cosine_seen", seen)).sort("cosine")
+    worst, rest = table[: len(table) // 10], table[len(table) // 10 :]
+    summary = means({
+        f"{group}: mean cosine, {label}": part[column]
+        for group, part in (("lowest tenth", worst), ("the rest", rest))
+        for label, column in (("held out", "cosine"), ("seen in training", "cosine_seen"))
+    })  # fmt: skip
+    y = Axis("cosine_seen", "cosine, after training on the compound")
+    return Finding("Memorisation", space, report.composer, table, summary, report.skipped, _HELD_OUT, y, marked)
+
+
+def training_order(space: str | Path | Space, *, full: bool = False, executor: Executor | None = None) -> Leaderboard:
+    """Training on a growing share of the data: at random, or by held-out cosine (Table 6.2).
+
+    The order is found within the training part, so that test has no say in it.
+    """
+    space, split = space_and_split(space)
+    by_cosine = _held_out(space, split, split.train, full, executor).scores.sort("cosine").select(split.train.columns)
+    orders = {
+        "most compositional first": by_cosine.reverse(),
+        "random": by_cosine.sort("compound").sample(fraction=1, shuffle=True, seed=0),
+        "least compositional first": by_cosine,
+    }
+    trials = [
+        Trial(
+            _composer(full),
+            space,
+            replace(split, train=ordered[: len(ordered) * percent // 100].sort("compound")),
+            recipe(full),
+            labels={"order": label, "percent": percent},
+        )
+        for percent in (20, 40, 60, 80, 100)
+        for label, ordered in orders.items()
+    ]
+    return Leaderboard(run_trials(trials, executor), "The order of the training data", ("percent",), "percent")

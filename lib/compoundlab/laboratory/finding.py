@@ -1,0 +1,51 @@
+"""A result with one row a compound, which is drawn as a histogram or a scatter plot."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+
+import compoundlab
+from compoundlab.composition.report import bootstrap
+from compoundlab.spaces.space import Space
+
+
+class Axis(NamedTuple):
+    column: str
+    title: str
+    is_rank: bool = False  # otherwise a cosine
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Finding:
+    title: str
+    space: Space
+    composer: str
+    table: pl.DataFrame  # the most telling compounds first
+    summary: pl.DataFrame  # measure, value, low, high, n
+    skipped: pl.DataFrame
+    x: Axis
+    y: Axis | None = None
+    marked: tuple[str, ...] = ()  # compounds that the chart names
+
+    def chart(self) -> Any:
+        return compoundlab.finding_chart(self)
+
+    def __repr__(self) -> str:
+        return f"{self.title}\n{self.summary}\n{self.table}"
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        return {**self.chart()._repr_mimebundle_(**options), "text/plain": repr(self)}
+
+
+def means(measures: dict[str, pl.Series]) -> pl.DataFrame:
+    """The mean of each series with its 95% bootstrap interval."""
+    mean: Any = partial(np.mean, axis=-1)
+    rows = [
+        (name, float(mean(values)), *bootstrap(mean, values), len(values))
+        for name, series in measures.items()
+        if len(values := series.cast(float).to_numpy())
+    ]
+    return pl.DataFrame(rows, ["measure", "value", "low", "high", "n"], orient="row")

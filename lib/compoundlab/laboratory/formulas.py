@@ -1,0 +1,117 @@
+"""Each composer's formula at work on real vectors, and the two ways of ranking the result."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from compoundlab.composition.coverage import cover
+from compoundlab.composition.evaluation import evaluate
+from compoundlab.composition.fitting import fit
+from compoundlab.composition.model import Model
+from compoundlab.composition.ranks import GOOD_RANK, cosines
+from compoundlab.composition.registry import COMPOSERS, composer_class
+from compoundlab.composition.sweeps import space_and_split
+from compoundlab.exploration.compounds import Compound, compound_index
+from compoundlab.exploration.exploring import neighbours
+from compoundlab.laboratory.finding import Axis, Finding, means
+from compoundlab.laboratory.size import learns
+from compoundlab.spaces.space import Space
+from compoundlab.spelling import readable
+
+LESSON_DIMENSIONS = 128  # in 256, lexfunc and fulllex take 2.3 GB between them
+
+
+def fit_all(space: str | Path | Space, without: Sequence[str] = (), *, full: bool = False) -> dict[str, Model]:
+    """Every composer, fitted without the compounds named. In a lesson, the space is cut to 128 dimensions."""
+    space, split = space_and_split(space)
+    pairs = [compound_index(space).resolve(text) for text in ([without] if isinstance(without, str) else without)]
+    either_way = [f"{a} {b}" for pair in pairs for a, b in ((pair.modifier, pair.head), (pair.head, pair.modifier))]
+    named = pl.concat_str("modifier", "head", separator=" ").is_in(either_way)
+    test = pl.concat([split.test, split.train.filter(named), split.dev.filter(named)])
+    split = replace(split, train=split.train.filter(~named), dev=split.dev.filter(~named), test=test)
+    if not full and space.dimensions > LESSON_DIMENSIONS:
+        space = space.reduced(LESSON_DIMENSIONS)
+    return {name: fit(name, space, split) for name in COMPOSERS}
+
+
+def formula(name: str) -> str:
+    """The formula with which a composer's docstring starts."""
+    return re.split(r", w(?:here|ith) | \((?=[A-Z][a-z])|\n", composer_class(name).__doc__ or "")[0].strip()
+
+
+def formulas(models: Mapping[str, Model], compound: str) -> pl.DataFrame:
+    """One row a composer: its formula, how near it comes to the observed vector, and its nearest words."""
+    rows = []
+    for name, model in models.items():
+        target = compound_index(model.space).resolve(compound)
+        vector = model.held_out(target.modifier, target.head)
+        scores = {"cosine": None, "rank": None}
+        if target.word is not None:
+            table = pl.DataFrame({"modifier": [target.modifier], "head": [target.head], "compound": [target.word]})
+            scores = evaluate(model, model.space, table).scores.select(*scores).row(0, named=True)
+        rows.append({"composer": name, "formula": formula(name), **scores, "nearest": _nearest(model, target, vector)})
+    return pl.DataFrame(rows, schema_overrides={"cosine": pl.Float64, "rank": pl.Int64})
+
+
+def word_order(models: Mapping[str, Model], compound: str) -> pl.DataFrame:
+    """One row a composer: the cosine between a compound and its reverse, and the nearest words of each."""
+    rows = []
+    for name, model in models.items():
+        target = compound_index(model.space).resolve(compound)
+        orders = {"as given": target, "reversed": Compound(target.head, target.modifier, None)}
+        vectors = {label: model.held_out(pair.modifier, pair.head) for label, pair in orders.items()}
+        near = {label: _nearest(model, target, vector) for label, vector in vectors.items()}
+        rows.append({"composer": name, "cosine": model.space.similarity(*vectors.values()), **near})
+    return pl.DataFrame(rows)
+
+
+def _nearest(model: Model, target: Compound, vector: Tensor) -> str:
+    """The constituents are passed over, since they head most lists."""
+    words = neighbours(compound_index(model.space), target, vector, 5, hide=False)
+    return ", ".join([readable(word) for word in words if word not in (target.modifier, target.head)][:3])
+
+
+def re_embedding(space: str | Path | Space) -> pl.DataFrame:
+    """Whether the fixed formulas put the test compounds among the words: means with their intervals.
+
+    Turning the space changes no cosine between words, so it should change nothing about a composed vector either.
+    """
+    space, split = space_and_split(space)
+    rows = cover(space, split.test).rows
+    noise = torch.randn(space.dimensions, space.dimensions, generator=torch.Generator().manual_seed(0))
+    turn = torch.linalg.qr(noise).Q.to(space.vectors)
+    tables = []
+    for name in (name for name in COMPOSERS if not learns(name) and name not in ("head", "modifier")):
+        model = fit(name, space, split)
+        u, v, words = model.inputs(rows)
+        composed, turned = model.composer.predict(u, v, words), model.composer.predict(u @ turn, v @ turn, words)
+        measures = {
+            "cosine with the observed vector": cosines(composed, space.vectors[rows[:, 2]]),
+            "cosine with the nearest word": space.search(composed, 1)[0][:, 0],
+            "cosine with itself in a turned space": cosines(turned, normalize(composed @ turn)),
+        }
+        table = means({label: pl.Series(values.cpu().numpy()) for label, values in measures.items()})
+        tables.append(table.select(pl.lit(name).alias("composer"), pl.all()))
+    return pl.concat(tables).sort("measure", descending=True, maintain_order=True)
+
+
+def rank_definitions(model: Model) -> Finding:
+    """Both ranks of the compounds that a model was not trained on, the widest disagreements first (Fig. 5.5)."""
+    report = evaluate(model, model.space, space_and_split(model.space)[1].test)
+    older = "composition_centric_rank"
+    table = report.table.sort((pl.col("rank") / pl.col(older)).log().abs(), descending=True, maintain_order=True)
+    good, good_before = table["rank"] <= GOOD_RANK, table[older] <= GOOD_RANK
+    summary = means({
+        "share with rank ≤ 5, target-centric": good,
+        "share with rank ≤ 5, composition-centric": good_before,
+        "share good by the target-centric rank alone": good & ~good_before,
+        "share good by the composition-centric rank alone": good_before & ~good,
+    })  # fmt: skip
+    x, y = Axis("rank", "target-centric rank", True), Axis(older, "composition-centric rank", True)
+    return Finding("Two definitions of rank", model.space, model.name, table, summary, report.skipped, x, y)

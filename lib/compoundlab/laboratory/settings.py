@@ -1,0 +1,74 @@
+"""What normalisation, dimension and dropout do (Dima 2019 §5.4.2, §5.4.3). These are choices, so dev is scored."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from pathlib import Path
+
+from compoundlab.composition.fitting import setting_names
+from compoundlab.composition.leaderboard import Leaderboard
+from compoundlab.composition.registry import COMPOSERS
+from compoundlab.composition.sweeps import space_and_split
+from compoundlab.composition.trials import Trial, run_trials
+from compoundlab.laboratory.size import choose, recipe
+from compoundlab.spaces.space import Space
+
+_LESSON = ("addition", "matrix", "kernel")
+
+
+def normalisation(
+    space: str | Path | Space,
+    composers: Sequence[str] | None = None,
+    *,
+    full: bool = False,
+    executor: Executor | None = None,
+) -> Leaderboard:
+    """Vectors at their own lengths, where the space has kept them; unit rows; unit columns; centred (Table 5.5)."""
+    space, split = space_and_split(space)
+    variants = {"L2-row": space, "L2-col": space.column_normalised(), "centred": space.centred()}
+    if space.lexicon is not None and "length" in space.lexicon.columns:
+        variants = {"none": space.unnormalised(), **variants}
+    trials = [
+        Trial(name, variant, split, recipe(full), "dev", {"normalisation": label})
+        for name in choose(composers, full, _LESSON)
+        for label, variant in variants.items()
+    ]
+    return Leaderboard(run_trials(trials, executor), "Normalisation", ("composer",))
+
+
+def dimensions(
+    space: str | Path | Space,
+    composers: Sequence[str] | None = None,
+    *,
+    full: bool = False,
+    executor: Executor | None = None,
+) -> Leaderboard:
+    """The space cut down to its main directions. The thesis trains a space for each size instead (Table 5.6)."""
+    space, split = space_and_split(space)
+    variants = [*(space.reduced(size) for size in (25, 50, 100, 200) if size < space.dimensions), space]
+    trials = [
+        Trial(name, variant, split, recipe(full), "dev", {"dimensions": variant.dimensions})
+        for name in choose(composers, full, _LESSON)
+        for variant in variants
+    ]
+    return Leaderboard(run_trials(trials, executor), "Dimensions", ("composer",), "dimensions")
+
+
+def dropout(
+    space: str | Path | Space,
+    composers: Sequence[str] | None = None,
+    *,
+    full: bool = False,
+    executor: Executor | None = None,
+) -> Leaderboard:
+    """The four rates of §5.4.3. Dropout needs gradient descent, so nothing here is solved in closed form."""
+    space, split = space_and_split(space)
+
+    def has_weights(name: str) -> bool:
+        return "dropout" in setting_names(name) and COMPOSERS[name].outline(2, 1).parameter_count() > 2
+
+    trials = [
+        Trial(name, space, split, {**recipe(full), "dropout": rate}, "dev", {"dropout": rate})
+        for name in choose(composers, full, ("matrix", "addmask", "wmask"), has_weights)
+        for rate in (0.0, 0.25, 0.5, 0.75)
+    ]
+    return Leaderboard(run_trials(trials, executor), "Dropout", ("composer",), "dropout")

@@ -1,0 +1,22 @@
+"""What a study runs in a lesson, and what at full size."""
+
+from collections.abc import Callable, Sequence
+
+from compoundlab.composition.registry import COMPOSERS
+
+
+def choose(
+    composers: Sequence[str] | None, full: bool, lesson: Sequence[str], fits: Callable[[str], bool] = bool
+) -> list[str]:
+    """The composers asked for; otherwise the lesson's few, or at full size all that the study ``fits``."""
+    if composers is not None:
+        return [composers] if isinstance(composers, str) else list(composers)
+    return [name for name in COMPOSERS if fits(name)] if full else list(lesson)
+
+
+def recipe(full: bool) -> dict[str, str]:
+    return {"recipe": "thesis" if full else "quick"}
+
+
+def learns(name: str) -> bool:
+    return COMPOSERS[name].learns()

@@ -1,0 +1,97 @@
+"""What the training data and the space give away: seen constituents, other parts of speech, and spelling."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
+
+from compoundlab.composition.coverage import cover
+from compoundlab.composition.leaderboard import Leaderboard
+from compoundlab.composition.sweeps import space_and_split
+from compoundlab.composition.trials import Trial, run_trials
+from compoundlab.datasets.catalogue import load_space
+from compoundlab.datasets.splits import make_split
+from compoundlab.datasets.tables import load_compounds
+from compoundlab.errors import InputError
+from compoundlab.laboratory.size import choose, learns, recipe
+from compoundlab.spaces.space import Space
+
+
+def unseen_constituents(
+    space: str | Path | Space,
+    composers: Sequence[str] | None = None,
+    *,
+    full: bool = False,
+    executor: Executor | None = None,
+) -> Leaderboard:
+    """The test compounds whose modifier or head is new in its position, or new altogether (Table 5.12)."""
+    space, split = space_and_split(space)
+    names = choose(composers, full, ("lexfunc", "addmask", "matrix", "kernel"), learns)
+    runs = run_trials([Trial(name, space, split, recipe(full)) for name in names], executor)
+    train = cover(space, split.train).table
+
+    def seen(word: str, position: str) -> pl.Expr:
+        return pl.col(word).is_in(train[position].implode())
+
+    subsets = {"both seen": seen("modifier", "modifier") & seen("head", "head")}
+    for word, other in (("modifier", "head"), ("head", "modifier")):
+        subsets[f"{word} seen only as {other}"] = ~seen(word, word) & seen(word, other)
+        subsets[f"{word} unseen"] = ~seen(word, word) & ~seen(word, other)
+    parts = [
+        replace(run, trial=replace(run.trial, labels={"subset": label}), report=run.report.where(condition))
+        for label, condition in subsets.items()
+        for run in runs
+        if not run.report.scores.filter(condition).is_empty()
+    ]
+    return Leaderboard(parts, "Unseen modifiers and heads", ("subset",))
+
+
+def mixed_training(
+    space: str | Path | Space = "de-wiki",
+    composers: Sequence[str] | None = None,
+    *,
+    full: bool = False,
+    executor: Executor | None = None,
+) -> Leaderboard:
+    """Noun-noun compounds composed after training on their like alone, or on all (Table 5.13)."""
+    space, mixed = space_and_split(space)
+    if "modifier_pos" not in mixed.train.columns:
+        raise InputError(f"The compounds of {space.name} have no column modifier_pos. Those of de-wiki have one.")
+    train, dev, test = (part.filter(modifier_pos="noun") for part in (mixed.train, mixed.dev, mixed.test))
+    splits = {"noun-noun": replace(mixed, train=train, dev=dev, test=test), "mixed": replace(mixed, test=test)}
+    trials = [
+        Trial(name, space, split, recipe(full), labels={"training": label})
+        for name in choose(composers, full, ("w_addition", "matrix", "wmask", "kernel"), learns)
+        for label, split in splits.items()
+    ]
+    note = f"Trained on {len(train):,} noun-noun compounds, or on {len(mixed.train):,} of any kind."
+    return Leaderboard(run_trials(trials, executor), "Noun-noun or mixed training data", ("composer",), note=note)
+
+
+def spelling_leakage(
+    space: str | Path | Space = "de-wiki",
+    other: str | Path | Space = "de_core_news_lg",
+    composers: Sequence[str] | None = None,
+    *,
+    full: bool = False,
+    executor: Executor | None = None,
+) -> Leaderboard:
+    """The same compounds, split and dictionary in a whole-word and in a subword space."""
+    space, other = load_space(space), load_space(other)
+    listed = load_compounds(space)
+    shared = cover(other, cover(space, listed).table).table
+    if shared.is_empty():
+        raise InputError(f"{other.name} has none of the compounds of {space.name}.")
+    split, variants = make_split(shared), []
+    for source in (space, other):
+        variants.append(source.subset(cover(source, shared).rows.unique()))
+        variants[-1].compounds = shared
+    trials = [
+        Trial(name, variant, split, recipe(full), labels={"space": f"{variant.kind} ({variant.name})"})
+        for name in choose(composers, full, ("head", "addition", "matrix", "kernel"))
+        for variant in variants
+    ]
+    note = f"Both spaces have {len(shared):,} of the {len(listed):,} compounds."
+    return Leaderboard(run_trials(trials, executor), "Spelling leakage", ("composer",), note=note)

@@ -1,0 +1,228 @@
+"""The atlas: all compounds of a space on a UMAP and a PCA map."""
+
+import atexit
+import threading
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as w
+import numpy as np
+import polars as pl
+import traitlets
+from numpy.typing import NDArray
+
+from compoundlab.charts import atlas as charts
+from compoundlab.charts.theme import Figure
+from compoundlab.composition.registry import DEFAULT_COMPOSER
+from compoundlab.datasets.catalogue import DEFAULT_SPACE
+from compoundlab.errors import InputError, check_choice
+from compoundlab.exploration.atlas import FAMILIES, POSITIONS, Atlas, Layout
+from compoundlab.spaces.layout import MAX_NEIGHBOURS, UmapSettings
+from compoundlab.spaces.space import Space
+from compoundlab.spelling import readable
+from compoundlab_widgets.background import Background
+from compoundlab_widgets.compound_list import CompoundList, TableTrait
+from compoundlab_widgets.layout import labelled, row
+from compoundlab_widgets.save_button import SaveButton
+from compoundlab_widgets.scatter import Scatter
+from compoundlab_widgets.search_box import SearchBox
+from compoundlab_widgets.status import Status
+
+_UMAP = list(asdict(UmapSettings()))
+_FINDS = {"compounds": "compounds", "head's family": "head", "modifier's family": "modifier", "either family": "either"}
+
+
+class AtlasMap(w.VBox):
+    """The first three arguments are those of `compoundlab.Atlas`. The others are traits, as is `selection`."""
+
+    colour = traitlets.Unicode("cosine")
+    positions = traitlets.Enum(POSITIONS, "observed")
+    n_neighbors = traitlets.Int(UmapSettings.n_neighbors)
+    min_dist = traitlets.Float(UmapSettings.min_dist)
+    seed = traitlets.Int(UmapSettings.seed)
+    selection = TableTrait(read_only=True)
+
+    def __init__(
+        self,
+        space: str | Path | Space = DEFAULT_SPACE,
+        compounds: pl.DataFrame | None = None,
+        composer: str = DEFAULT_COMPOSER,
+        **traits: Any,
+    ) -> None:
+        for name in traits:
+            check_choice("setting of the atlas", name, ["colour", "positions", *_UMAP])
+        self.atlas = Atlas(space, compounds, composer)
+        super().__init__(**traits)
+        table = self.atlas.table
+        self._layouts: dict[str, Layout] = {"pca": self.atlas.layout("pca")}
+        self._wanted: dict[str, Any] | None = None  # UMAP's settings that are being worked on
+        self._shown: dict[str, Any] | None = None  # and those of the map on view
+        self._lock, self._worker = threading.RLock(), Background(self._lay_out_umap)
+        self._status, self._list = Status(on_stop=self._stop, on_resume=self._ask), CompoundList()
+        labels = [readable(word) for word in table["compound"]]
+        prominence = charts.by_prominence(table).astype(np.int32).tobytes()
+        self._maps = Scatter(self._select_rows, labels=labels, prominence=prominence)
+        self._lay_out()
+        for handler, names in ((self._paint, "colour"), (self._place, "positions"), (self._ask, _UMAP)):
+            self.observe(handler, names)
+            handler()
+        self.select([])
+        atexit.register(self._end)
+
+    @traitlets.validate("colour", *_UMAP)
+    def _check(self, proposal: Any) -> Any:
+        if proposal.trait.name == "colour":
+            check_choice("column", proposal.value, self.atlas.table.columns)
+        else:
+            UmapSettings(**{proposal.trait.name: proposal.value})
+        return proposal.value
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """All compounds with their UMAP positions. It waits for the layout."""
+        self._worker.join()
+        return self.atlas.positions(**self._settings())
+
+    def select(self, compounds: pl.DataFrame | Sequence[str]) -> None:
+        """Select the compounds of a table or a list, and zoom to them."""
+        self._select_rows(self.atlas.places(compounds))
+        self._maps.zoom_to_selection()
+
+    def search(self, text: str) -> None:
+        """Select the compound that ``text`` names, or else all that contain it."""
+        self._select_found(self.atlas.search(text), f"No compound on the map contains “{text}”.")
+
+    def family(self, word: str, position: str = "either") -> None:
+        """Select the compounds with this ``"head"``, ``"modifier"`` or ``"either"``."""
+        role = "a constituent" if position == "either" else f"its {position}"
+        self._select_found(self.atlas.family(word, position), f"No compound on the map has “{word}” as {role}.")
+
+    def chart(self) -> Figure:
+        self._worker.join()
+        return self.atlas.chart(self.colour, self.positions, self.selection, **self._settings())
+
+    def save(self, path: str | Path) -> Path:
+        """Write both whole maps as SVG, PNG or PDF, with the present colours, positions and selection."""
+        return self.chart().export(path)
+
+    def close(self) -> None:
+        if hasattr(self, "_list"):
+            self._end()
+            self._list.close()
+            atexit.unregister(self._end)
+        super().close()
+
+    def _lay_out(self) -> None:
+        slow = {"continuous_update": False}
+        controls = {
+            "colour": labelled(w.Dropdown, "Colour by", options=self.atlas.table.columns),
+            "positions": labelled(w.Dropdown, "Positions", options=POSITIONS),
+            "n_neighbors": labelled(w.IntSlider, "UMAP: n_neighbors", "320px", min=2, max=MAX_NEIGHBOURS, **slow),
+            "min_dist": labelled(w.FloatSlider, "min_dist", "260px", min=0, max=1, step=0.05, **slow),
+            "seed": labelled(w.BoundedIntText, "seed", "110px", max=2**32 - 1),
+        }
+        for name, control in controls.items():
+            traitlets.link((self, name), (control, "value"))
+        self._box, self._kind = (
+            SearchBox(self._suggest, label="Search the atlas"),
+            labelled(w.Dropdown, "Find", options=_FINDS),
+        )
+        for control in (self._box, self._kind):
+            control.observe(self._find, "value")
+        colour, positions, *umap = controls.values()
+        save = SaveButton(lambda: (f"atlas {self.atlas.space.name}", self.chart()))
+        self.children = [
+            row(self._kind, self._box, colour, positions),
+            row(*umap),
+            self._status,
+            self._maps,
+            save,
+            self._list,
+        ]
+
+    def _suggest(self, text: str) -> list[str]:
+        return self.atlas.complete(text, self._kind.value)
+
+    def _find(self, change: Any) -> None:
+        self._status.clear()
+        text, kind = self._box.value.strip(), self._kind.value
+        try:
+            if not text:
+                self.select([])
+            elif kind in FAMILIES:
+                self.family(text, kind)
+            else:
+                self.search(text)
+        except InputError as error:
+            self._status.fail(error)
+
+    def _select_found(self, found: pl.DataFrame, otherwise: str) -> None:
+        if found.is_empty():
+            raise InputError(otherwise)
+        self.select(found)
+
+    def _select_rows(self, rows: NDArray[np.int32]) -> None:
+        self._maps.selected = rows.astype(np.int32).tobytes()
+        table = self.atlas.table[rows]
+        caption = f"{len(table):,} selected. Click one to explore it." if len(table) else ""
+        self._list.show(table, caption, lambda row: (self.atlas.space, self.atlas.composer))
+        self.set_trait("selection", table)
+
+    def _paint(self, change: Any = None) -> None:
+        paint = charts.colouring(self.atlas.table, self.colour)
+        with self._maps.hold_sync():
+            self._maps.codes = paint.codes.tobytes()
+            self._maps.legend = {"title": self.colour, "labels": paint.labels, "colours": paint.colours}
+
+    def _place(self, change: Any = None) -> None:
+        with self._lock:
+            for method, found in self._layouts.items():
+                setattr(self._maps, method, charts.unit_square(found)[self.positions].tobytes())
+            captions = {method: charts.caption(method, found) for method, found in self._layouts.items()}
+            if self._shown != self._settings():
+                captions["umap"] = (
+                    "UMAP: still with the earlier settings" if "umap" in captions else "UMAP: not there yet"
+                )
+            self._maps.captions = captions
+
+    def _settings(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _UMAP}
+
+    def _ask(self, change: Any = None) -> None:
+        with self._lock:
+            self._wanted = self._settings()
+            self._status.clear()
+            self._status.work("UMAP is laying out the map. The first time, it compiles for up to a minute.", None)
+            self._place()
+        self._worker.wake()
+
+    def _stop(self) -> None:
+        with self._lock:
+            self._wanted = None
+            self._status.rest()
+            self._status.offer_resume()
+        self.atlas.process.stop()
+
+    def _end(self) -> None:
+        self._stop()
+        self._worker.join()
+
+    def _lay_out_umap(self) -> bool:
+        if (wanted := self._wanted) is None:
+            return False
+        try:
+            found = self.atlas.layout(**wanted)
+        except Exception as error:
+            with self._lock:
+                if self._wanted is wanted:
+                    self._status.fail(error)
+                    self._status.rest()
+            return False
+        with self._lock:
+            if self._wanted is wanted:
+                self._layouts["umap"], self._shown, self._wanted = found, wanted, None
+                self._status.rest()
+                self._place()
+        return False

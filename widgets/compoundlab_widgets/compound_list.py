@@ -1,0 +1,94 @@
+"""A list of compounds, of which a click opens one in an explorer."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import ipywidgets as w
+import polars as pl
+import traitlets
+
+from compoundlab.spaces.space import Space
+from compoundlab.spelling import readable
+from compoundlab_widgets.explorer import Explorer
+
+PAGE = 100
+_HIDDEN = ("share", "occurrences", "length", "fold")
+
+
+class _Table(anywidget.AnyWidget):
+    _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+    _css = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+    page = traitlets.Dict().tag(sync=True)
+
+
+class CompoundList(w.VBox):
+    """Sorting and paging are done in the kernel, so the list may be of any length."""
+
+    def __init__(self) -> None:
+        self.table = pl.DataFrame()
+        self.explorer: Explorer | None = None
+        self._order: list[Any] | None = None  # a column, and whether it falls
+        self._view = _Table()
+        self._view.on_msg(lambda _, message, buffers: self._handle(message))
+        super().__init__([self._view])
+
+    def show(self, table: pl.DataFrame, caption: str, origin: Callable[[dict[str, Any]], tuple[Space, str]]) -> None:
+        """``origin(row)`` gives the space and the composer in which a row's compound is opened."""
+        self.table, self._caption, self._origin = table, caption, origin
+        self._shown, self._order, self._length = table, None, PAGE
+        self._update()
+
+    def explore(self, row: dict[str, Any]) -> None:
+        space, composer = self._origin(row)
+        compound = readable(row["compound"])
+        if self.explorer is None:
+            self.explorer = Explorer(compound, space, composer)
+            self.children = [self._view, self.explorer]
+        else:
+            self.explorer.show(compound, space, composer)
+
+    def close(self) -> None:
+        if self.explorer is not None:
+            self.explorer.close()
+        super().close()
+
+    def _handle(self, message: dict[str, Any]) -> None:
+        if "open" in message:
+            self.explore(self._shown.row(message["open"], named=True))
+            return
+        if "sort" in message:
+            descending = self._order == [message["sort"], False]
+            self._order = [message["sort"], descending]
+            self._shown = self.table.sort(message["sort"], descending=descending, nulls_last=True, maintain_order=True)
+        self._length = self._length + PAGE if "more" in message else PAGE
+        self._update()
+
+    def _update(self) -> None:
+        part = self._shown.head(self._length).select(pl.exclude(_HIDDEN))
+        columns = sorted(part.columns, key=lambda name: (name != "compound", name == "gloss"))
+        self._view.page = {
+            "caption": self._caption,
+            "columns": columns,
+            "numeric": [part[name].dtype.is_numeric() for name in columns],
+            "rows": [[_cell(name, row[name]) for name in columns] for row in part.iter_rows(named=True)],
+            "order": self._order,
+            "more": len(self._shown) - len(part),
+        }
+
+
+def _cell(column: str, value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.1f}" if column == "percentile" else f"{value:.3f}"
+    return "" if value is None else readable(str(value)) if column == "compound" else str(value)
+
+
+class TableTrait(traitlets.TraitType[pl.DataFrame, pl.DataFrame]):
+    """A table that can be observed. Two tables have no one truth value for ==, so every assignment counts."""
+
+    default_value = pl.DataFrame()
+
+    def set(self, obj: Any, value: pl.DataFrame) -> None:
+        old, obj._trait_values[self.name] = obj._trait_values.get(self.name), value
+        obj._notify_trait(self.name, old, value)

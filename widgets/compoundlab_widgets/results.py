@@ -1,0 +1,111 @@
+"""From a score to the compounds behind it."""
+
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from compoundlab.charts import findings, leaderboard, theme
+from compoundlab.charts.ranks import rank_boxes, rank_curves
+from compoundlab.composition.leaderboard import Leaderboard
+from compoundlab.errors import InputError, check_choice
+from compoundlab.laboratory.finding import Finding
+from compoundlab.spaces.space import Space
+from compoundlab_widgets.compound_list import CompoundList, TableTrait
+from compoundlab_widgets.explorer import Explorer
+from compoundlab_widgets.layout import WithPicture
+from compoundlab_widgets.panels import Panels
+from compoundlab_widgets.save_button import SaveButton
+
+
+class Results(WithPicture):
+    """A leaderboard or another study's result. Dragging over a chart lists compounds, and a click opens one.
+
+    `selection` is the listed table, and can be observed.
+    """
+
+    selection = TableTrait(read_only=True)
+
+    def __init__(self, result: Leaderboard | Finding) -> None:
+        self._panels = Panels(on_click=lambda name: self.select(name=name), on_brush=lambda brush: self.select(**brush))
+        self._list = CompoundList()
+        save = SaveButton(lambda: (self.result.title, self.chart()))
+        super().__init__([self._panels, save, self._list])
+        self.show(result)
+
+    def show(self, result: Leaderboard | Finding) -> None:
+        if isinstance(result, Finding):
+            plot = theme.spec(findings.distribution(result), "x" if result.y is None else "xy")
+            specs = {"heading": findings.draw_summary(result).spec(), "distribution": plot}
+        elif isinstance(result, Leaderboard):
+            scores, reports = leaderboard.draw_scores(result), leaderboard.reports(result)
+            specs = {"heading": leaderboard.draw_heading(result, scores.width).spec(), "scores": scores.spec()}
+            if (trend := leaderboard.trend_chart(result)) is not None:
+                specs["trend"] = theme.spec(trend)
+            elif not result.within:
+                specs["curves"] = theme.spec(rank_curves(reports), "xy")
+            specs["boxes"] = theme.spec(rank_boxes(reports), "xy")
+        else:
+            raise InputError("Results shows what cl.leaderboard, cl.sweep or a study of the laboratory returns.")
+        self.result, self._panels.specs = result, specs
+        self.select()
+
+    @property
+    def table(self) -> pl.DataFrame:
+        return self.result.table
+
+    @property
+    def explorer(self) -> Explorer | None:
+        """The explorer of the compound that was opened last."""
+        return self._list.explorer
+
+    def chart(self) -> theme.Figure:
+        return self.result.chart()
+
+    def save(self, path: str | Path) -> Path:
+        """Write the figure as SVG, PNG or PDF."""
+        return self.chart().export(path)
+
+    def select(self, **ranges: Any) -> None:
+        """List the compounds within ranges, as a brush does: ``select(name=["kernel"], rank=(100, 1000))``."""
+        result = self.result
+        table = result.table if isinstance(result, Finding) else result.compounds
+        for column, bounds in ranges.items():
+            check_choice("column", column, table.columns)
+            bounds = list(bounds) if isinstance(bounds, list | tuple | range) else [bounds]
+            if bounds and table[column].dtype.is_numeric():
+                table = table.filter(pl.col(column).is_between(min(bounds), max(bounds)))
+            else:
+                table = table.filter(pl.col(column).is_in(bounds))
+        caption = f"{len(table):,} compounds. Drag over the chart to narrow them down, and click one to explore it."
+        if isinstance(result, Leaderboard):
+            table = table.sort("rank", -pl.col("cosine"), descending=True, maintain_order=True)
+            names = table["name"].unique()
+            self._mark(names[0] if len(names) == 1 else None)
+            caption = f"{len(table):,} scored compounds, worst first. Click one to explore it."
+            if not ranges:
+                table = table.clear()
+                caption = "Click a row, or drag over a chart of ranks, to list the compounds behind it."
+        self.set_trait("selection", table)
+        self._list.show(table, caption, self._origin)
+
+    def explore(self, compound: str) -> None:
+        """Open a compound of the selection in the explorer, as a click does."""
+        rows = self.selection.filter(pl.col("compound").str.replace_all("_", " ") == compound.replace("_", " "))
+        if rows.is_empty():
+            raise InputError(f"“{compound}” is not in the selection.")
+        self._list.explore(rows.row(0, named=True))
+
+    def close(self) -> None:
+        self._list.close()
+        super().close()
+
+    def _mark(self, name: str | None) -> None:
+        assert isinstance(self.result, Leaderboard)
+        self._panels.specs = {**self._panels.specs, "scores": leaderboard.draw_scores(self.result, name).spec()}
+
+    def _origin(self, row: dict[str, Any]) -> tuple[Space, str]:
+        if isinstance(self.result, Finding):
+            return self.result.space, self.result.composer
+        trial = self.result.runs[self.result.names.index(row["name"])].trial
+        return trial.space, trial.composer
