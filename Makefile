@@ -28,6 +28,7 @@ bench: .venv/.installed-dev
 	$(BIN)/python tests/benchmarks/atlas.py
 	$(BIN)/python tests/benchmarks/splitter.py
 	$(BIN)/python tests/benchmarks/ranking.py
+	$(BIN)/python tests/benchmarks/vector_files.py
 	$(BIN)/python tests/benchmarks/scale.py
 	$(BIN)/python tests/benchmarks/thesis_size.py
 	$(BIN)/python tests/benchmarks/composers.py $(ARGS)

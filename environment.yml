@@ -7,6 +7,7 @@ dependencies:
   - python>=3.11
   - altair>=6
   - anywidget>=0.9
+  - fastexcel>=0.14
   - gensim>=4.4
   - ipywidgets>=8.1
   - jupyterlab>=4.2

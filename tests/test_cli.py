@@ -63,3 +63,13 @@ def test_lab_keeps_a_users_changes_and_jupyters_defaults(run, tmp_path, monkeypa
 def test_starting_up_loads_nothing_heavy():
     code = "import sys, compoundlab.cli; print({'torch', 'polars', 'altair', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_convert_brings_vectors_in_and_out(run, tmp_path, capsys):
+    (tmp_path / "v.txt").write_text("olive 1 0\noil 0 1\noliveoil 1 1\n")
+    (tmp_path / "list.csv").write_text("w1;w2\nolive;oil\nolive;tree\n")
+    assert not run("convert", "v.txt", "--compounds", "list.csv", "--out", "mine.space")
+    assert "1 of 2 compounds have their three vectors. Written: 1 like oliveoil" in capsys.readouterr().out
+    assert not run("convert", "mine.space", "--limit", "2", "--out", "two.txt")
+    assert (tmp_path / "two.txt").read_text() == "2 2\nolive 1.0 0.0\noil 0.0 1.0\n"
+    assert "would replace" in run("convert", "v.txt", "--out", "v.txt")

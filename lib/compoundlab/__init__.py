@@ -24,7 +24,9 @@ if TYPE_CHECKING:
     from compoundlab.composition.sweeps import sweep as sweep
     from compoundlab.composition.trials import Trial as Trial
     from compoundlab.composition.trials import run_trials as run_trials
+    from compoundlab.datasets.catalogue import load_compounds as load_compounds
     from compoundlab.datasets.catalogue import load_space as load_space
+    from compoundlab.datasets.coverage import cover as cover
     from compoundlab.datasets.german.splitting import compound_splits as compound_splits
     from compoundlab.datasets.german.splitting import compound_tree as compound_tree
     from compoundlab.datasets.german.splitting import split_compound as split_compound
@@ -32,7 +34,6 @@ if TYPE_CHECKING:
     from compoundlab.datasets.gold import load_gold as load_gold
     from compoundlab.datasets.splits import make_folds as make_folds
     from compoundlab.datasets.splits import make_split as make_split
-    from compoundlab.datasets.tables import load_compounds as load_compounds
     from compoundlab.device import get_device as get_device
     from compoundlab.device import set_device as set_device
     from compoundlab.errors import InputError as InputError
@@ -40,7 +41,7 @@ if TYPE_CHECKING:
     from compoundlab.exploration.exploring import explore as explore
     from compoundlab.spaces.space import Space as Space
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     "Atlas": "exploration.atlas",
@@ -57,6 +58,7 @@ _HOMES = {
     "atlas_chart": "charts.atlas",
     "compound_splits": "datasets.german.splitting",
     "compound_tree": "datasets.german.splitting",
+    "cover": "datasets.coverage",
     "cross_validate": "composition.sweeps",
     "evaluate": "composition.evaluation",
     "exploration_chart": "charts.figure",
@@ -67,7 +69,7 @@ _HOMES = {
     "judgements_chart": "charts.findings",
     "leaderboard": "composition.sweeps",
     "leaderboard_chart": "charts.leaderboard",
-    "load_compounds": "datasets.tables",
+    "load_compounds": "datasets.catalogue",
     "load_gold": "datasets.gold",
     "load_model": "composition.model",
     "load_space": "datasets.catalogue",

@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -89,7 +90,7 @@ def build(
 ) -> None:
     """Train a space on a corpus, with compounds joined. Run it again to resume after an interrupt."""
     from compoundlab.corpus.building import TRAINING, build_space, clear_work
-    from compoundlab.datasets.tables import load_compounds
+    from compoundlab.datasets.catalogue import load_compounds
     from compoundlab.datasets.wordnet import WordNet
     from compoundlab.spaces.files import PRECISIONS
 
@@ -106,7 +107,7 @@ def build(
         work,
         name=out.stem,
         language=language,
-        compounds=None if compounds is None else load_compounds(compounds),
+        compounds=None if compounds is None else load_compounds(compounds, language=language),
         wordnet=None if wordnet is None else WordNet(wordnet),
         training=replace(TRAINING[language], **{name: value for name, value in settings.items() if value is not None}),
         min_count=min_count,
@@ -117,7 +118,34 @@ def build(
     print(f"Saved {out}: {space}")
 
 
+@app.command()
+def convert(
+    source: Annotated[str, Argument(help="A vector file, a spaCy pipeline, or a saved or embedded space.")],
+    out: Annotated[Path, Option(help="A .space to open quickly; or for other tools .txt, .vec, .bin or .tsv.")],
+    compounds: Annotated[Path | None, Option(help="A table that becomes the space's list of compounds.")] = None,
+    language: Annotated[str | None, Option(help="A code. With de, the splitter finds compounds.")] = None,
+    kind: Annotated[str | None, Option(help="whole-word, subword or contextual.")] = None,
+    limit: Annotated[int | None, Option(min=1, help="Read only the first so many words.")] = None,
+) -> None:
+    """Bring vectors in with their compounds, or write a space for other tools."""
+    import compoundlab as cl
+    from compoundlab.spaces.exports import check_export_path
+
+    if out.suffix != ".space":
+        check_export_path(out)
+    if out.exists() and Path(source).exists() and out.samefile(source):
+        raise InputError(f"--out would replace {source}. Give another name.")
+    space = cl.load_space(source, compounds=compounds, language=language, kind=kind, limit=limit)
+    if space.compounds is not None:
+        print(cl.cover(space, space.compounds))
+    if out.suffix == ".space":
+        space.save(out)
+    files = [out] if out.suffix == ".space" else space.export(out)
+    print(f"Saved {' and '.join(map(str, files))}: {space}")
+
+
 def main() -> None:
+    warnings.formatwarning = lambda message, *place, **more: f"Warning: {message}\n"
     try:
         app()
     except (InputError, OSError) as error:

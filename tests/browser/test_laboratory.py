@@ -79,3 +79,20 @@ def test_typing_german_into_the_english_explorer(page):
     box.press("Enter")
     cell.get_by_text("Löwenzahn (observed)").wait_for()
     assert cell.get_by_label("Space").input_value() == "de-wiki"
+
+
+def test_uploading_vectors_larger_than_a_message_and_then_a_table(page, tmp_path):
+    import compoundlab as cl
+
+    (vectors,) = cl.load_space("en-wiki", limit=12_000).export(tmp_path / "mine.bin")
+    assert vectors.stat().st_size > 10 * 2**20
+    cell = run_cell(page, 4)
+    cell.get_by_text("olive oil: ").wait_for()
+    cell.get_by_role("button", name="Your own").click()
+    cell.get_by_label("Vectors…").set_input_files(vectors)
+    cell.get_by_text("mine has 12,000 words").wait_for()
+    (tmp_path / "<b>.csv").write_text("modifier,head\nhigh,school\nhigh,<i>\n")
+    cell.get_by_label("Compounds…").set_input_files(tmp_path / "<b>.csv")
+    cell.get_by_text("high_<i>: no vector").wait_for()
+    cell.get_by_label("Vectors…").set_input_files(tmp_path / "<b>.csv")
+    assert cell.get_by_role("alert").first.text_content().startswith("<b>.csv is no vector file")

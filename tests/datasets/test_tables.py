@@ -1,5 +1,6 @@
 import csv
 
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -75,3 +76,46 @@ def test_whatever_a_spreadsheet_writes_is_read_back(tmp_path_factory, rows, deli
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, delimiter=delimiter, lineterminator=end).writerows([("modifier", "head"), *rows])
     assert cl.load_compounds(path).select("modifier", "head").rows() == rows
+
+
+RATED = [("olive", "oil", "olive_oil", 4.5), ("null", "true", "null_true", None), ("=SUM(A1)", "x", "=SUM(A1)_x", 1.0)]
+
+
+def test_a_workbook_with_a_title_gaps_and_a_sheet_of_notes(tmp_path):
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(tmp_path / "t.xlsx", {"strings_to_formulas": False}) as book:
+        book.add_worksheet("Notes").write("A1", "Collected in class")
+        sheet = book.add_worksheet("Data")
+        rows = [["My, compounds"], [], [" Head", "MODIFIER", "rating"], *([h, m, r or "n/a"] for m, h, _, r in RATED)]
+        for at, row in enumerate(rows, 1):
+            sheet.write_row(at, 1, row)
+    assert cl.load_compounds(tmp_path / "t.xlsx").rows() == RATED
+
+
+def test_parquet_keeps_its_types(tmp_path):
+    pl.DataFrame(RATED, ["W1", "w2", "Compound", "rating"], orient="row").with_columns(id=pl.lit("007")).write_parquet(
+        tmp_path / "t.parquet"
+    )
+    assert cl.load_compounds(tmp_path / "t.parquet").rows() == [(*row, "007") for row in RATED]
+
+
+@pytest.mark.parametrize("name", ["t.xlsx", "t.parquet"])
+def test_a_damaged_binary_table(tmp_path, name):
+    (tmp_path / name).write_bytes(b"PK cut off")
+    with pytest.raises(cl.InputError, match="cut off"):
+        cl.load_compounds(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "compound\tmodifier1(|modifier2)\thead\n*********\nTanzschuh\tTanz|tanzen\tSchuh\nKochtopf\tkochen|Koch\tTopf\n",
+        "Compound\tModifier\tHead\tFreqComp\tFreqMod\nTanzschuh\tTanz\tSchuh\t5\t9\nKochtopf\tKoch\tTopf\t7\t3\n",
+        "Tanzschuh\nKochtopf\n",
+    ],
+)
+def test_german_lists(tmp_path, content):
+    (tmp_path / "t.txt").write_text(content, encoding="utf-8")
+    table = cl.load_compounds(tmp_path / "t.txt", language="de")
+    assert table[:, :3].rows() == [("Tanz", "Schuh", "Tanzschuh"), ("Koch", "Topf", "Kochtopf")]

@@ -1,6 +1,8 @@
 """Run the notebooks and store their outputs without widget state: make notebooks"""
 
+import os
 import tempfile
+import time
 from pathlib import Path
 
 import nbformat
@@ -13,8 +15,11 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 def _is_passing(output):
-    """Widgets and progress bars, which mean nothing once the kernel is gone."""
-    return WIDGET in output.get("data", {}) or (output.get("name") == "stderr" and output["text"].startswith("\r"))
+    """Widgets and progress bars, which mean nothing once the kernel is gone. A widget's picture stays."""
+    data = output.get("data", {})
+    if data.pop(WIDGET, None):
+        return not any(kind.startswith("image/") for kind in data)
+    return output.get("name") == "stderr" and output["text"].startswith("\r")
 
 
 def executed(path):
@@ -31,6 +36,9 @@ def executed(path):
 
 if __name__ == "__main__":
     for path in NOTEBOOKS:
-        notebook = executed(path)
+        start = time.perf_counter()
+        with tempfile.TemporaryDirectory() as os.environ["COMPOUNDLAB_CACHE"]:  # as for a new user
+            notebook = executed(path)
+        print(f"{path.name}: {time.perf_counter() - start:.0f} s")
         with atomic(path) as temporary:
             nbformat.write(notebook, temporary)

@@ -48,9 +48,9 @@ def test_a_failed_save_leaves_the_old_file(toy, tmp_path, monkeypatch):
 def test_other_files_are_refused(toy, tmp_path):
     toy.save(tmp_path / "whole")
     for content in (b"", pickle.dumps({"a": [1.0]}), (tmp_path / "whole").read_bytes()[:-50]):
-        (tmp_path / "bad").write_bytes(content)
-        with pytest.raises(cl.InputError, match="bad is not a saved compoundlab space"):
-            cl.load_space(tmp_path / "bad")
+        (tmp_path / "bad.space").write_bytes(content)
+        with pytest.raises(cl.InputError, match="bad.space is not a saved compoundlab space"):
+            cl.load_space(tmp_path / "bad.space")
     with pytest.raises(cl.InputError, match=r"embedded space \(.*en-wiki"):
         cl.load_space("en_wiki")
 

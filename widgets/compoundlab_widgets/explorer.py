@@ -152,14 +152,12 @@ class Explorer(w.VBox):
         self.compound = readable(word)
 
     def _refresh(self, change: Any = None) -> None:
-        """A compound of the other language brings its space along, and the other language's space a compound."""
+        """A compound of the other language brings its space, and a space that lacks the compound one of its own."""
         index = compound_index(self.space)
         if change and change.name == "compound":
             self.space = space_for(self.compound, self.space)
-        is_new_language = change and change.name == "space" and change.old.language != change.new.language
-        if is_new_language and (
-            space_for(self.compound, self.space) is not self.space or not index.find(self.compound)
-        ):
+        is_new_space = change and change.name == "space" and change.old.fingerprint != change.new.fingerprint
+        if is_new_space and (space_for(self.compound, self.space) is not self.space or not index.find(self.compound)):
             self.compound = next(iter(index.examples()), self.compound)
         self._live.follow(Settings(*(getattr(self, name) for name in _STATE)))
 

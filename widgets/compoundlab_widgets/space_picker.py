@@ -1,5 +1,7 @@
-"""Choosing a space: the embedded ones, and any that the user has handed in."""
+"""Choosing a space: the embedded ones, any that the user has handed in, and uploads."""
 
+import warnings
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +9,10 @@ import ipywidgets as w
 import traitlets
 
 from compoundlab.datasets.catalogue import embedded_spaces, load_space
+from compoundlab.datasets.coverage import cover
 from compoundlab.spaces.space import Space
+from compoundlab_widgets.layout import labelled
+from compoundlab_widgets.upload import Upload
 
 
 class SpaceTrait(traitlets.TraitType[Space, str | Path | Space]):
@@ -24,7 +29,21 @@ class SpacePicker(w.HBox):
         self._sources: dict[str, str | Space] = {name: name for name in embedded_spaces()}
         self._menu = w.Dropdown(description="Space", style={"description_width": "initial"}, layout={"width": "auto"})
         self._showing = False
-        super().__init__([self._menu])
+        self._note = w.HTML()
+        self._language = labelled(w.Checkbox, "German", indent=False, tooltip="Find the compounds with the splitter")
+        uploads = [
+            Upload("Vectors…", self._open_vectors, self._fail),
+            self._language,
+            Upload("Compounds…", self._open_table, self._fail),
+        ]
+        own = w.ToggleButton(description="Your own", tooltip="Upload vectors or compounds", layout={"width": "auto"})
+        own.observe(
+            lambda change: setattr(
+                self, "children", [self._menu, own, *([*uploads, self._note] if change.new else [])]
+            ),
+            "value",
+        )
+        super().__init__([self._menu, own], layout={"flex_flow": "row wrap"})
         self.observe(self._show, "value")
         self._menu.observe(self._pick, "value")
         self.value = space
@@ -36,6 +55,30 @@ class SpacePicker(w.HBox):
         self._showing = True  # new options reset the menu, which is not the user's choice
         self._menu.options, self._menu.value = list(self._sources), label
         self._showing = False
+
+    def _open_vectors(self, path: Path) -> None:
+        with warnings.catch_warnings(record=True) as dropped:
+            warnings.simplefilter("always", UserWarning)
+            space = load_space(path, language="de" if self._language.value else None)
+        notes = [str(warning.message).replace(str(path), path.name) for warning in dropped]
+        self._take(space, *notes)
+
+    def _open_table(self, path: Path) -> None:
+        self._take(load_space(self.value, compounds=path))
+
+    def _take(self, space: Space, *notes: str) -> None:
+        listed = (
+            "It lists no compounds: upload a table." if space.compounds is None else repr(cover(space, space.compounds))
+        )
+        self._say(" ".join([f"{space.name} has {len(space):,} words.", *notes, listed]), "status")
+        self.value = space
+
+    def _fail(self, error: Exception) -> None:
+        self._say(str(error), "alert")
+
+    def _say(self, text: str, role: str) -> None:
+        style = "line-height: 1.4; white-space: pre-wrap" + "; color: #cf222e" * (role == "alert")
+        self._note.value = f'<div role="{role}" style="{style}">{escape(text)}</div>'
 
     def _pick(self, change: Any) -> None:
         if not self._showing:

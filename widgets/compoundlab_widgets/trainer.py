@@ -16,9 +16,8 @@ from compoundlab.composition.leaderboard import Leaderboard, run_name
 from compoundlab.composition.registry import COMPOSERS, composer_class
 from compoundlab.composition.training import RECIPES, History
 from compoundlab.composition.trials import PARTS, Run, Trial, run_trials
-from compoundlab.datasets.catalogue import DEFAULT_SPACE
+from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_compounds
 from compoundlab.datasets.splits import SPLIT_KINDS, make_split
-from compoundlab.datasets.tables import load_compounds
 from compoundlab.errors import InputError, check_choice
 from compoundlab.spaces.space import Space
 from compoundlab_widgets.background import Background

@@ -78,7 +78,7 @@ def distribution(found: Finding) -> alt.LayerChart:
         data.mark_circle(color=theme.COMPOSED, opacity=0.55, aria=False).encode(x, y, size),
         alt.Chart(alt.Data(values=ends)).mark_line(color=theme.MUTED, strokeDash=[4, 3], strokeWidth=1).encode(x, y),
         labels.mark_circle(color=theme.INK, opacity=1, size=40).encode(y),
-        labels.mark_text(**text).encode(y, text="label:N"),
+        labels.mark_text(dy=alt.ExprRef("datum.step % 32 == 12 ? -7 : 7"), **text).encode(y, text="label:N"),
     ]
     return alt.LayerChart(layer=layers, width=380, height=380)
 

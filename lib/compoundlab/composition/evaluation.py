@@ -10,10 +10,10 @@ import torch
 from torch import Tensor
 
 from compoundlab.composition import ranks
-from compoundlab.composition.coverage import Coverage, cover
 from compoundlab.composition.model import Model
 from compoundlab.composition.report import Report
 from compoundlab.datasets.catalogue import load_space
+from compoundlab.datasets.coverage import Coverage, cover
 from compoundlab.datasets.tables import with_results
 from compoundlab.errors import InputError
 from compoundlab.spaces.space import Space

@@ -12,11 +12,11 @@ import torch
 from torch import Tensor
 
 from compoundlab.composition.composer import ClosedForm, Composer, Examples, Progress
-from compoundlab.composition.coverage import cover
 from compoundlab.composition.model import Model
 from compoundlab.composition.registry import composer_class
 from compoundlab.composition.training import History, Recipe, memory_needed, train
 from compoundlab.datasets.catalogue import load_space
+from compoundlab.datasets.coverage import cover
 from compoundlab.datasets.splits import Split
 from compoundlab.device import require_memory
 from compoundlab.errors import InputError, check_choice

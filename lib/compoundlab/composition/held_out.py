@@ -12,13 +12,13 @@ from torch import Tensor
 
 from compoundlab.composition import cache, ranks
 from compoundlab.composition.composer import ClosedForm, Progress
-from compoundlab.composition.coverage import cover
 from compoundlab.composition.fitting import fit, progress_bar
 from compoundlab.composition.model import Model, load_model
 from compoundlab.composition.registry import composer_class
-from compoundlab.datasets.catalogue import load_space
+from compoundlab.datasets.catalogue import load_compounds, load_space
+from compoundlab.datasets.coverage import cover
 from compoundlab.datasets.splits import Split, make_folds, make_split
-from compoundlab.datasets.tables import MIN_OCCURRENCES, load_compounds
+from compoundlab.datasets.tables import MIN_OCCURRENCES
 from compoundlab.errors import InputError
 from compoundlab.spaces.space import Space
 from compoundlab.storage import read_container, write_container

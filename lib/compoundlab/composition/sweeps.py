@@ -15,9 +15,9 @@ from compoundlab.composition.leaderboard import Leaderboard
 from compoundlab.composition.registry import COMPOSERS
 from compoundlab.composition.report import Report
 from compoundlab.composition.trials import MAX_TRIALS, Trial, run_trials
-from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_space
+from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_compounds, load_space
 from compoundlab.datasets.splits import Split, make_folds, make_split
-from compoundlab.datasets.tables import load_compounds, with_results
+from compoundlab.datasets.tables import with_results
 from compoundlab.errors import InputError, check_choice
 from compoundlab.spaces.space import Space
 

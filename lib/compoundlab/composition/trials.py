@@ -18,13 +18,13 @@ from torch import Tensor
 
 from compoundlab.composition import cache
 from compoundlab.composition.composer import Composer, Progress, Stop
-from compoundlab.composition.coverage import Coverage, cover
 from compoundlab.composition.evaluation import score
 from compoundlab.composition.fitting import fit, plan_fit, progress_bar
 from compoundlab.composition.registry import COMPOSERS, composer_class
 from compoundlab.composition.report import Report
 from compoundlab.composition.training import History
 from compoundlab.datasets.catalogue import load_space
+from compoundlab.datasets.coverage import Coverage, cover
 from compoundlab.datasets.splits import Split
 from compoundlab.errors import InputError, check_choice
 from compoundlab.spaces.space import Space

@@ -17,11 +17,11 @@ from torch.nn.functional import normalize
 import compoundlab
 from compoundlab.composition import cache
 from compoundlab.composition.composer import Progress
-from compoundlab.composition.coverage import cover
 from compoundlab.composition.ranks import cosines
 from compoundlab.composition.registry import DEFAULT_COMPOSER, composer_class
-from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_space
-from compoundlab.datasets.tables import load_compounds, with_results
+from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_compounds, load_space
+from compoundlab.datasets.coverage import cover
+from compoundlab.datasets.tables import with_results
 from compoundlab.errors import InputError, check_choice
 from compoundlab.exploration.compounds import compound_index
 from compoundlab.exploration.exploring import held_out

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 import polars as pl
 
-from compoundlab.composition.coverage import cover
+from compoundlab.datasets.coverage import cover
 from compoundlab.datasets.german.splitting import noun_lemma, split_compound
 from compoundlab.datasets.tables import MIN_OCCURRENCES, check_table
 from compoundlab.errors import InputError, UnknownWord

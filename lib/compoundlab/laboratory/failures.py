@@ -8,7 +8,6 @@ from typing import Any
 
 import polars as pl
 
-from compoundlab.composition.coverage import cover
 from compoundlab.composition.evaluation import evaluate
 from compoundlab.composition.fitting import fit
 from compoundlab.composition.leaderboard import Leaderboard
@@ -17,6 +16,7 @@ from compoundlab.composition.registry import DEFAULT_COMPOSER
 from compoundlab.composition.report import Report
 from compoundlab.composition.sweeps import cross_validate, space_and_split
 from compoundlab.composition.trials import Trial, run_trials
+from compoundlab.datasets.coverage import cover
 from compoundlab.datasets.splits import Split
 from compoundlab.exploration.compounds import listed_words
 from compoundlab.laboratory.finding import Axis, Finding, means

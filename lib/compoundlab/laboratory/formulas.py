@@ -10,13 +10,13 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from compoundlab.composition.coverage import cover
 from compoundlab.composition.evaluation import evaluate
 from compoundlab.composition.fitting import fit
 from compoundlab.composition.model import Model
 from compoundlab.composition.ranks import GOOD_RANK, cosines
 from compoundlab.composition.registry import COMPOSERS, composer_class
 from compoundlab.composition.sweeps import space_and_split
+from compoundlab.datasets.coverage import cover
 from compoundlab.exploration.compounds import Compound, compound_index
 from compoundlab.exploration.exploring import neighbours
 from compoundlab.laboratory.finding import Axis, Finding, means

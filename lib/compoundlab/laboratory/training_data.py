@@ -7,13 +7,12 @@ from pathlib import Path
 
 import polars as pl
 
-from compoundlab.composition.coverage import cover
 from compoundlab.composition.leaderboard import Leaderboard
 from compoundlab.composition.sweeps import space_and_split
 from compoundlab.composition.trials import Trial, run_trials
-from compoundlab.datasets.catalogue import load_space
+from compoundlab.datasets.catalogue import load_compounds, load_space
+from compoundlab.datasets.coverage import cover
 from compoundlab.datasets.splits import make_split
-from compoundlab.datasets.tables import load_compounds
 from compoundlab.errors import InputError
 from compoundlab.laboratory.size import choose, learns, recipe
 from compoundlab.spaces.space import Space

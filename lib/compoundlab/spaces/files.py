@@ -14,6 +14,12 @@ from compoundlab.storage import read_container, write_container
 PRECISIONS = ("float32", "float16", "int8")
 
 
+def is_saved_space(path: Path) -> bool:
+    """By its name, or by the start of a safetensors file: eight bytes of length, then JSON."""
+    with path.open("rb") as file:
+        return path.suffix == ".space" or file.read(10)[5:] == b'\0\0\0{"'
+
+
 def read_space(path: str | Path) -> Space:
     tensors, header = read_container(path, "space")
     tables = {name: pl.read_parquet(tensors[name].numpy().tobytes()) for name in tensors.keys() - {"vectors"}}
@@ -26,6 +32,7 @@ def read_space(path: str | Path) -> Space:
         lexicon=words if words.width > 1 else None,
         compounds=tables.get("compounds"),
         provenance=header["provenance"],
+        copy=False,
     )
     space.fingerprint = header["fingerprint"]
     return space

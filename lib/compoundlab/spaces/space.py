@@ -32,6 +32,7 @@ class Space:
 
     ``lexicon`` has a ``word`` column and any of ``frequency``, ``occurrences`` and ``gloss``.
     ``compounds`` has ``modifier``, ``head`` and ``compound``, spelled as in ``words``.
+    With ``copy=False`` the matrix is scaled in place, which spares its memory.
 
     >>> space = Space(["cat", "dog", "car"], [[3, 4], [4, 3], [-1, 0]])
     >>> space.neighbours("cat", k=1)["word"].to_list()
@@ -48,22 +49,24 @@ class Space:
         lexicon: pl.DataFrame | None = None,
         compounds: pl.DataFrame | None = None,
         provenance: dict[str, Any] | None = None,
+        copy: bool = True,
     ) -> None:
         check_choice("kind of space", kind, KINDS)
         if compounds is not None and not hasattr(compounds, "schema"):
             raise InputError("compounds is a polars DataFrame, such as load_compounds reads from a file.")
         self.words = list(words)
-        matrix = _as_tensor(vectors).to(get_device(), torch.float32, copy=True)
+        matrix = _as_tensor(vectors).to(get_device(), torch.float32, copy=copy)
         if matrix.ndim != 2 or len(matrix) != len(self.words) or not matrix.numel():
             raise InputError(f"{len(self.words)} words need a vector each, not a matrix of {tuple(matrix.shape)}.")
         lengths = matrix.norm(dim=1, keepdim=True)
         if len(bad := (~(lengths.isfinite() & (lengths > 0))).nonzero()):
             raise InputError(f"The vector of {self.words[bad[0, 0]]!r} is zero, NaN or infinite.")
         self.vocabulary = Vocabulary(self.words)
-        if len(self.vocabulary.rows) < len(self.words):
+        if len(set(self.words)) < len(self.words):
             raise InputError(f"The word {Counter(self.words).most_common(1)[0][0]!r} is given twice.")
         # Rows that are of unit length already stay as they are, so that saving and loading changes no bit.
-        self.vectors = matrix.div_(lengths.masked_fill_((lengths - 1).abs() < 1e-6, 1)).contiguous()
+        is_unit = (lengths - 1).abs() < 1e-6
+        self.vectors = (matrix if is_unit.all() else matrix.div_(lengths.masked_fill_(is_unit, 1))).contiguous()
         self.name, self.kind, self.provenance = name, kind, provenance or {}
         self.lexicon, self.compounds = lexicon, compounds
 
@@ -195,6 +198,12 @@ class Space:
         from compoundlab.spaces.files import save_space
 
         save_space(self, path, precision)
+
+    def export(self, path: str | Path) -> list[Path]:
+        """Write word2vec's text (.txt, .vec) or binary format (.bin), or TensorBoard Projector's two files (.tsv)."""
+        from compoundlab.spaces.exports import export_space
+
+        return export_space(self, path)
 
 
 def main_directions(vectors: Tensor, k: int) -> Tensor:

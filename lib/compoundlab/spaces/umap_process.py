@@ -11,6 +11,7 @@ import sys
 import threading
 import warnings
 import weakref
+from contextlib import suppress
 from typing import Any
 
 
@@ -54,8 +55,8 @@ class UmapProcess:
 
 
 def _end(process: "subprocess.Popen[str]") -> None:
-    process.kill()
-    process.wait()
+    with suppress(OSError), process:  # which closes its pipes, and waits
+        process.kill()
 
 
 UMAP_PROCESS = UmapProcess()

@@ -1,5 +1,6 @@
 """Finding the compounds of a table in a space."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 
@@ -8,14 +9,39 @@ import torch
 from torch import Tensor
 
 from compoundlab.datasets.tables import COLUMNS, check_table
+from compoundlab.errors import InputError
 from compoundlab.spaces.space import Space
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Coverage:
     table: pl.DataFrame  # the compounds that have all three vectors
     rows: Tensor  # for each of them, the rows of modifier, head and compound in the space
     skipped: pl.DataFrame  # the others, with a reason
+    spellings: dict[str, int]  # how many of the compounds the space writes like olive_oil, olive-oil or oliveoil
+
+    def __repr__(self) -> str:
+        total = len(self.table) + len(self.skipped)
+        written = ", ".join(f"{count:,} like {style}" for style, count in self.spellings.items())
+        lines = [
+            f"{len(self.table):,} of {total:,} compounds have their three vectors."
+            + f" Written: {written}." * bool(written)
+        ]
+        lines += [
+            f"  {compound}: {reason}" for compound, reason in self.skipped.head(5).select("compound", "reason").rows()
+        ]
+        return "\n".join(lines + [f"  and {len(self.skipped) - 5:,} more"] * (len(self.skipped) > 5))
+
+    def spelled_as_in(self, space: Space) -> pl.DataFrame:
+        """All rows but repeats: the covered ones in the space's spelling, then the others."""
+        if not len(self.rows):
+            raise InputError(f"{space.name} and the table have nothing in common. {self}")
+        words = {
+            name: pl.Series([space.words[row] for row in rows])
+            for name, rows in zip(COLUMNS, self.rows.T.tolist(), strict=True)
+        }
+        others = self.skipped.filter(pl.col("reason") != "repeated").drop("reason")
+        return pl.concat([self.table.with_columns(**words), others], how="diagonal")
 
 
 def cover(space: Space, compounds: pl.DataFrame) -> Coverage:
@@ -23,6 +49,8 @@ def cover(space: Space, compounds: pl.DataFrame) -> Coverage:
 
     Where the table gives only a pair, the space's own list says how it is written: Löwe and Zahn as Löwenzahn.
     """
+    if not isinstance(space, Space):
+        raise InputError("cover takes a space, such as load_space gives, and a table.")
     table = check_table(compounds)
     spellings: list[str] = []
     written = cache(lambda: _written(space))
@@ -50,7 +78,12 @@ def cover(space: Space, compounds: pl.DataFrame) -> Coverage:
         table.filter(reason.is_null()),
         torch.tensor(found, dtype=torch.long, device=space.vectors.device).view(-1, 3),
         table.with_columns(reason).filter(reason.is_not_null()),
+        dict(Counter(_style(space.words[rows[2] or 0]) for rows in found).most_common()),
     )
+
+
+def _style(word: str) -> str:
+    return "olive_oil" if "_" in word else "olive-oil" if "-" in word else "olive oil" if " " in word else "oliveoil"
 
 
 def _written(space: Space) -> dict[tuple[int | None, int | None], int]:

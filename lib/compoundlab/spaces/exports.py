@@ -1,0 +1,70 @@
+"""Writing a space for other tools."""
+
+import re
+from pathlib import Path
+
+import polars as pl
+import smart_open
+
+from compoundlab.errors import InputError
+from compoundlab.spaces.space import Space
+from compoundlab.storage import atomic
+
+_ENDING = re.compile(r"\.(?:(txt|vec|bin)(\.gz|\.bz2|\.xz)?|(tsv))$", re.IGNORECASE)
+_ROWS_AT_ONCE = 20_000
+
+
+def check_export_path(path: str | Path) -> tuple[str, str]:
+    """The format and the compression that a file name asks for."""
+    found = _ENDING.search(Path(path).name)
+    if not found:
+        raise InputError(f"An export's name ends in .txt, .vec, .bin or .tsv, and {Path(path).name!r} doesn't.")
+    return (found[1] or found[3]).lower(), (found[2] or "").lower()
+
+
+def export_space(space: Space, path: str | Path) -> list[Path]:
+    form, compression = check_export_path(path)
+    path = Path(path).expanduser()
+    # Other tools end a word at the first of these.
+    separator = re.compile(r"[\t\r\n]" if form == "tsv" else r"[ \t\r\n]")
+    if bad := next((word for word in space.words if not word or separator.search(word)), None):
+        raise InputError(f"The word {bad!r} has white space that this format can't hold. space.save keeps any word.")
+    with (
+        atomic(path) as temporary,
+        smart_open.open(temporary.resolve(), "wb", compression=compression or "disable") as out,
+    ):
+        if form != "tsv":
+            out.write(f"{len(space)} {space.dimensions}\n".encode())
+        for start in range(0, len(space), _ROWS_AT_ONCE):
+            words = space.words[start : start + _ROWS_AT_ONCE]
+            vectors = space.vectors[start : start + _ROWS_AT_ONCE].cpu().numpy()
+            if form == "bin":
+                out.write(
+                    b"".join(
+                        f"{w} ".encode() + v.astype("<f4").tobytes() + b"\n"
+                        for w, v in zip(words, vectors, strict=True)
+                    )
+                )
+                continue
+            table = pl.from_numpy(vectors, orient="row")
+            if form != "tsv":
+                table.insert_column(0, pl.Series("word", words))
+            out.write(
+                table.write_csv(
+                    include_header=False, separator="\t" if form == "tsv" else " ", quote_style="never"
+                ).encode()
+            )
+        if form == "tsv":
+            return [path, _write_metadata(space, path.with_name(f"{path.stem}-metadata.tsv"))]
+    return [path]
+
+
+def _write_metadata(space: Space, path: Path) -> Path:
+    """TensorBoard's Projector wants a header row only where there is more than one column."""
+    table = pl.DataFrame({"word": space.words})
+    if space.lexicon is not None:
+        table = table.join(space.lexicon.unique("word", keep="first"), "word", "left", maintain_order="left")
+    table = table.with_columns(pl.col(pl.String).str.replace_all(r"[\t\r\n]+", " "))
+    with atomic(path) as temporary:
+        table.write_csv(temporary, separator="\t", include_header=table.width > 1, quote_style="never")
+    return path
