@@ -62,8 +62,18 @@ def test_a_bad_setting_from_python_raises_and_changes_nothing(explorer, trait, v
     assert explorer.table.equals(cl.explore("melting pot").table)
 
 
+def test_the_comparison_can_be_taken_away_again(explorer):
+    menu = explorer.children[1].children[2]
+    menu.value = "addition"
+    assert explorer.compare == "addition"
+    menu.value = "none"
+    assert (explorer.compare, menu.label) == (None, "none")
+
+
 def test_switching_spaces(explorer, toy):
     explorer.space = toy
+    assert explorer.result.space is toy and explorer.result.compound.word in toy.compounds["compound"]
+    explorer.compound = "Löwenzahn"
     assert "not in the space toy" in explorer.error
     explorer._examples.children[0].click()
     assert explorer.result.space is toy

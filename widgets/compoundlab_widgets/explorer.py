@@ -31,6 +31,8 @@ from compoundlab_widgets.space_picker import SpacePicker, SpaceTrait
 from compoundlab_widgets.status import Status
 
 _STATE = [field.name for field in fields(Settings)]
+# To a dropdown, None means that nothing is chosen.
+_NONE_AS_TEXT = (lambda name: name or "none", lambda text: None if text == "none" else text)
 
 
 class Explorer(w.VBox):
@@ -123,12 +125,12 @@ class Explorer(w.VBox):
             "compound": SearchBox(lambda text: complete(text, self.space), label="Type a compound"),
             "space": SpacePicker(self.space),
             "composer": labelled(w.Dropdown, "Composer", "185px", options=list(COMPOSERS)),
-            "compare": labelled(w.Dropdown, "Compare", "180px", options={"none": None} | {n: n for n in COMPOSERS}),
+            "compare": labelled(w.Dropdown, "Compare", "180px", options=["none", *COMPOSERS]),
             "k": labelled(w.IntSlider, "k", "200px", min=1, max=MAX_K, continuous_update=False),
             "hide_shared": labelled(w.Checkbox, "Hide words that share a constituent", indent=False),
         }
         for name, control in controls.items():
-            traitlets.link((self, name), (control, "value"))
+            traitlets.link((self, name), (control, "value"), _NONE_AS_TEXT if name == "compare" else None)
         search, *settings = controls.values()
         self._examples, self._heading, self._panels = row(), w.HTML(), Panels(on_click=self._go_to)
         self._save = SaveButton(lambda: (self.result.compound.label, self.result.chart(self._live.method)))

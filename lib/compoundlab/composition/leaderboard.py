@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 import compoundlab
+from compoundlab.composition.display import ShownAsChart
 from compoundlab.composition.report import paired
 from compoundlab.composition.trials import Run
 from compoundlab.datasets.tables import with_results
@@ -15,7 +16,7 @@ from compoundlab.errors import InputError
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Leaderboard:
+class Leaderboard(ShownAsChart):
     runs: Sequence[Run]
     title: str = "Composers"
     within: tuple[str, ...] = ()  # the labels that a run shares with its rivals
@@ -79,9 +80,6 @@ class Leaderboard:
         shown = self.table.select("name", "top5", "q1", "q2", "q3", "cosine_distance", "n", "parameters", "seconds")
         with pl.Config(tbl_rows=100, tbl_cols=10, tbl_width_chars=160, fmt_str_lengths=60, float_precision=3):
             return f"{self.title}\n{shown}"
-
-    def _repr_mimebundle_(self, **options: Any) -> Any:
-        return {**self.chart()._repr_mimebundle_(**options), "text/plain": repr(self)}
 
 
 def _best(runs: Sequence[Run]) -> Run:

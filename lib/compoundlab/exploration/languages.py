@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from compoundlab.datasets.catalogue import embedded_spaces, load_space
+from compoundlab.datasets.german.lexicon import embedded_lexicon
 from compoundlab.datasets.german.splitting import MAX_LETTERS, split_compound
 from compoundlab.exploration.compounds import compound_index
 from compoundlab.spaces.space import Space
@@ -29,7 +30,8 @@ def space_for(text: str, current: Space | None = None) -> Space:
 def _looks_german(text: str, german: Space) -> bool:
     if len(text) > MAX_LETTERS or len(pieces(text)) != 1:
         return any(letter in text for letter in "äöüßÄÖÜ")
-    return text in german or not text.isascii() or (text.istitle() and split_compound(text) is not None)
+    is_noun = text.istitle() and (text.lower() in embedded_lexicon().nouns or split_compound(text) is not None)
+    return text in german or not text.isascii() or is_noun
 
 
 def complete(text: str, current: Space) -> list[str]:

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 import compoundlab
+from compoundlab.composition.display import ShownAsChart
 from compoundlab.exploration.compounds import Compound
 from compoundlab.exploration.reading import Reading, read, shown_rank
 from compoundlab.spaces.projection import Projection, project
@@ -20,7 +21,7 @@ OBSERVED = "observed"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Exploration:
+class Exploration(ShownAsChart):
     space: Space
     compound: Compound
     k: int
@@ -99,9 +100,6 @@ class Exploration:
         ]
         lists = ("".join(cell.ljust(34) for cell in cells).rstrip() for cells in zip_longest(*columns, fillvalue=""))
         return "\n".join([title, *filter(None, told), "", *lists, "", "= in another list   * shares a constituent"])
-
-    def _repr_mimebundle_(self, **options: Any) -> Any:
-        return {**self.chart()._repr_mimebundle_(**options), "text/plain": repr(self)}
 
 
 def _cell(row: dict[str, Any]) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 import compoundlab
+from compoundlab.composition.display import ShownAsChart
 from compoundlab.composition.report import bootstrap
 from compoundlab.spaces.space import Space
 
@@ -19,7 +20,7 @@ class Axis(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Finding:
+class Finding(ShownAsChart):
     title: str
     space: Space
     composer: str
@@ -35,9 +36,6 @@ class Finding:
 
     def __repr__(self) -> str:
         return f"{self.title}\n{self.summary}\n{self.table}"
-
-    def _repr_mimebundle_(self, **options: Any) -> Any:
-        return {**self.chart()._repr_mimebundle_(**options), "text/plain": repr(self)}
 
 
 def means(measures: dict[str, pl.Series]) -> pl.DataFrame:

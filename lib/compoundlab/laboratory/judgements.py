@@ -11,6 +11,7 @@ import torch
 from numpy.typing import NDArray
 
 import compoundlab
+from compoundlab.composition.display import ShownAsChart
 from compoundlab.composition.fitting import fit
 from compoundlab.composition.report import bootstrap
 from compoundlab.composition.sweeps import space_and_split
@@ -24,7 +25,7 @@ _LESSON = ("modifier", "head", "addition", "mul", "dilation", "matrix", "wmask",
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Judgements:
+class Judgements(ShownAsChart):
     space: str
     # One row a composer: Spearman's rho with the mean ratings, its interval, and that of its lead over addition.
     table: pl.DataFrame
@@ -37,9 +38,6 @@ class Judgements:
 
     def __repr__(self) -> str:
         return f"{self.credit}\n{self.table}"
-
-    def _repr_mimebundle_(self, **options: Any) -> Any:
-        return {**self.chart()._repr_mimebundle_(**options), "text/plain": repr(self)}
 
 
 def similarity_judgements(

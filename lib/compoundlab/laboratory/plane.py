@@ -13,7 +13,7 @@ from compoundlab.composition.registry import composer_class
 from compoundlab.errors import check_choice
 
 TARGET = "car factory"
-ANGLES = {"road": -35, "truck": 20, TARGET: 66, "plant": 116, "worker": 148, "apple": 215}  # in degrees
+ANGLES = {"road": -35, "truck": 20, TARGET: 66, "plant": 128, "worker": 158, "apple": 215}  # in degrees
 # The sliders that each composer has, and what they mean for it.
 PARAMETERS = {
     "modifier": {},
