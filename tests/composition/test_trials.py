@@ -128,3 +128,10 @@ def test_a_setting_goes_to_the_composers_that_have_it(toy):
 def test_a_report_can_be_pickled(toy):
     report = cl.cross_validate("addition", toy).where(pl.col("head") == "w3")
     assert pickle.loads(pickle.dumps(report)).table.equals(report.table)
+
+
+def test_a_worker_finds_german_pairs_as_this_process_does(german):
+    pairs = cl.load_compounds(german).select("modifier", "head").head(200)
+    with ThreadPoolExecutor(1) as executor:
+        report = cl.cross_validate("addition", german, pairs, folds=2, executor=executor)
+    assert report.summary["coverage"] == 1

@@ -24,6 +24,8 @@ def test_the_explorer_follows_the_language(keep):
     assert (explorer.space.name, explorer.result.compound.word) == ("de-wiki", "Milchstraße")
     explorer.space = "en-wiki"
     assert explorer.compound == "olive oil" and explorer.error is None
+    explorer.compound = "Gespenst"
+    assert explorer.compound == "Gespenst" and "doesn't seem to be a compound" in explorer.error
 
 
 def test_the_toy_plane_follows_its_sliders():

@@ -156,8 +156,9 @@ class Explorer(w.VBox):
     def _refresh(self, change: Any = None) -> None:
         """A compound of the other language brings its space, and a space that lacks the compound one of its own."""
         index = compound_index(self.space)
-        if change and change.name == "compound":
-            self.space = space_for(self.compound, self.space)
+        if change and change.name == "compound" and (home := space_for(self.compound, self.space)) is not self.space:
+            self.show(self.compound, home, self.composer)
+            return
         is_new_space = change and change.name == "space" and change.old.fingerprint != change.new.fingerprint
         if is_new_space and (space_for(self.compound, self.space) is not self.space or not index.find(self.compound)):
             self.compound = next(iter(index.examples()), self.compound)

@@ -37,13 +37,8 @@ class SpacePicker(w.HBox):
             Upload("Compounds…", self._open_table, self._fail),
         ]
         own = w.ToggleButton(description="Your own", tooltip="Upload vectors or compounds", layout={"width": "auto"})
-        own.observe(
-            lambda change: setattr(
-                self, "children", [self._menu, own, *([*uploads, self._note] if change.new else [])]
-            ),
-            "value",
-        )
         super().__init__([self._menu, own], layout={"flex_flow": "row wrap"})
+        traitlets.dlink((own, "value"), (self, "children"), lambda on: [self._menu, own, *[*uploads, self._note] * on])
         self.observe(self._show, "value")
         self._menu.observe(self._pick, "value")
         self.value = space

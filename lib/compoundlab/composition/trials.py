@@ -169,7 +169,7 @@ def _there(
     parcels = {}
     for space in {trial.space for trial in trials}:
         small = space.subset(plan.dictionaries[space])
-        extras = {"name": small.name, "lexicon": small.lexicon, "provenance": small.provenance}
+        extras = {name: getattr(small, name) for name in ("name", "lexicon", "compounds", "provenance")}
         parcels[space] = small.words, small.vectors.cpu().numpy(), extras
     futures = {
         executor.submit(_work, composer_class(trial.composer), vars(trial) | {"space": parcels[trial.space]}): trial
