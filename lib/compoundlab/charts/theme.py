@@ -64,11 +64,11 @@ class Figure(alt.VConcatChart):
         return Path(path).expanduser()
 
     def _repr_mimebundle_(self, *args: Any, **options: Any) -> Any:
-        spec = self.to_dict(validate=False)
-        if sum(map(len, spec.get("datasets", {}).values())) <= MAX_SHOWN_AS_SVG:
-            return {"image/svg+xml": self.render("svg").decode(), "text/plain": "<Figure>"}
         import vl_convert
 
+        spec = self.to_dict(validate=False)
+        if sum(map(len, spec.get("datasets", {}).values())) <= MAX_SHOWN_AS_SVG:
+            return {"image/svg+xml": vl_convert.vegalite_to_svg(spec), "text/plain": "<Figure>"}
         return {"image/png": b64encode(vl_convert.vegalite_to_png(spec)).decode(), "text/plain": "<Figure>"}
 
 

@@ -7,11 +7,13 @@ import uuid
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from torch import Tensor
 
+from compoundlab.errors import InputError
 from compoundlab.spaces.space import Space
-from compoundlab.storage import cache_folder
+from compoundlab.storage import cache_folder, read_container, write_container
 
 MAX_BYTES = 2_000_000_000
 
@@ -31,6 +33,18 @@ def _code(kind: type) -> str:
         return kind.__qualname__ + hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
     except (OSError, TypeError):  # a composer defined in a notebook is not trusted across runs or definitions
         return uuid.uuid4().hex
+
+
+def load(file: Path) -> tuple[dict[str, Tensor], dict[str, Any]] | None:
+    """The tensors and the record, or None if they aren't cached or are damaged."""
+    with suppress(InputError, OSError):
+        return read_container(file, "checkpoint")
+    return None
+
+
+def store(file: Path, tensors: dict[str, Tensor], **record: Any) -> None:
+    with suppress(OSError):  # a full or read-only disk costs only the cache
+        write_container(file, "checkpoint", tensors, record)
 
 
 def prune() -> None:

@@ -91,14 +91,14 @@ def fit(
 def setting_names(name: str) -> list[str]:
     """The settings that mean something to a composer: its own options, and the recipe's if it is trained."""
     kind = composer_class(name)
-    return _option_names(kind) + [field.name for field in fields(Recipe) if _descends(kind)]
+    return _option_names(kind) + ([field.name for field in fields(Recipe)] if _descends(kind) else [])
 
 
 def plan_fit(name: str, recipe: str, settings: dict[str, Any]) -> tuple[dict[str, Any], Recipe]:
     """Check the settings, and divide them into the composer's options and its recipe."""
-    kind = composer_class(name)
+    kind, known = composer_class(name), setting_names(name)
     for setting in settings:
-        check_choice(f"setting of {name}", setting, setting_names(name))
+        check_choice(f"setting of {name}", setting, known)
     options = {key: settings[key] for key in _option_names(kind) if key in settings}
     return options, Recipe.named(recipe, kind, **{key: settings[key] for key in settings.keys() - options.keys()})
 

@@ -21,7 +21,6 @@ from compoundlab.datasets.splits import Split, make_folds, make_split
 from compoundlab.datasets.tables import MIN_OCCURRENCES
 from compoundlab.errors import InputError
 from compoundlab.spaces.space import Space
-from compoundlab.storage import read_container, write_container
 
 FOLDS = 5
 MIN_PEERS = 20
@@ -155,16 +154,16 @@ class HeldOut:
             return
         with self._lock, progress_bar(progress, self.name) as report:
             if not self._has(fold):
-                with suppress(InputError, OSError):  # not cached, or damaged
-                    self._load(fold)
+                self._load(fold)
             if not self._has(fold):
                 self._fit(fold or 0, report)
 
     def _load(self, fold: int | None) -> None:
         if fold is None:
-            self._model = load_model(self._file(None), self.space)
-        else:
-            self._vectors[fold] = read_container(self._file(fold), "checkpoint")[0]["composed"].to(self.space.vectors)
+            with suppress(InputError, OSError):  # not cached, or damaged
+                self._model = load_model(self._file(None), self.space)
+        elif stored := cache.load(self._file(fold)):
+            self._vectors[fold] = stored[0]["composed"].to(self.space.vectors)
 
     def _fit(self, fold: int, progress: Progress) -> None:
         split = self._folds[fold][0] if fold else self._split
@@ -173,8 +172,7 @@ class HeldOut:
         model = fit(self.name, self.space, split, progress=lambda share, text: progress(share, step + text))
         if self._folds:
             composed = self._vectors[fold] = model.held_out_rows(self._folds[fold][1])
-            with suppress(OSError):  # a full or read-only disk costs only the cache
-                write_container(self._file(fold), "checkpoint", {"composed": composed}, {})
+            cache.store(self._file(fold), {"composed": composed})
         if not fold:
             self._model = model
             if self._kind.learns() and model.composer.parameter_count() <= MAX_CACHED_PARAMETERS:

@@ -39,11 +39,14 @@ class Leaderboard(ShownAsChart):
 
         ``p`` tests the difference in top5 from the best of the run's rivals, on the compounds that both scored.
         """
+        groups = [tuple(run.labels.get(label) for label in self.within) for run in self.runs]
+        leaders = {
+            group: _best([run for run, its in zip(self.runs, groups, strict=True) if its == group])
+            for group in set(groups)
+        }
         rows = []
-        for name, run in zip(self.names, self.runs, strict=True):
-            report = run.report
-            group = [run.labels.get(label) for label in self.within]
-            best = _best([rival for rival in self.runs if [rival.labels.get(label) for label in self.within] == group])
+        for name, run, group in zip(self.names, self.runs, groups, strict=True):
+            report, best = run.report, leaders[group]
             ends = {
                 f"{score}_{end}": value
                 for score, interval in report.intervals.items()

@@ -75,7 +75,7 @@ def _scores(centres: Tensor, dictionary: Tensor, own: Tensor) -> Iterator[tuple[
 
 
 def _largest(scores: Tensor, k: int) -> Tensor:
-    """Each row's ``k`` largest, in rising order. On a CPU, NumPy's vectorised selection beats torch's tenfold."""
+    """Each row's ``k`` largest, in rising order. On a CPU, NumPy's vectorised selection does it in place."""
     if not scores.is_cpu:
         return scores.topk(k).values.flip(1)
     values = scores.numpy()

@@ -28,7 +28,6 @@ from compoundlab.datasets.coverage import Coverage, cover
 from compoundlab.datasets.splits import Split
 from compoundlab.errors import InputError, check_choice
 from compoundlab.spaces.space import Space
-from compoundlab.storage import read_container, write_container
 
 PARTS = ("dev", "test")
 MAX_TRIALS = 10_000
@@ -204,13 +203,12 @@ def _fit(trial: Trial, progress: Progress | bool, on_epoch: Callable[[History], 
 
 
 def _load(file: Path) -> _Fitted | None:
-    with suppress(InputError, OSError):  # not cached, or damaged
-        tensors, header = read_container(file, "checkpoint")
-        return _Fitted(tensors["composed"].numpy(), *(header[name] for name in _Fitted._fields[1:]))
-    return None
+    if (stored := cache.load(file)) is None:
+        return None
+    tensors, record = stored
+    return _Fitted(tensors["composed"].numpy(), *(record[name] for name in _Fitted._fields[1:]))
 
 
 def _store(file: Path, fitted: _Fitted) -> None:
     record = fitted._asdict()
-    with suppress(OSError):  # a full or read-only disk costs only the cache
-        write_container(file, "checkpoint", {"composed": torch.from_numpy(record.pop("composed"))}, record)
+    cache.store(file, {"composed": torch.from_numpy(record.pop("composed"))}, **record)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import polars as pl
@@ -23,6 +24,17 @@ class Split:
     dev: pl.DataFrame
     test: pl.DataFrame
     dropped: pl.DataFrame
+
+    def holding_out(self, pairs: pl.DataFrame) -> Split:
+        """This split with the compounds of these modifiers and heads moved from train and dev to test."""
+
+        def rows(how: Literal["semi", "anti"]) -> list[pl.DataFrame]:
+            return [
+                part.join(pairs, ["modifier", "head"], how, maintain_order="left") for part in (self.train, self.dev)
+            ]
+
+        train, dev = rows("anti")
+        return Split(train, dev, pl.concat([self.test, *rows("semi")]), self.dropped)
 
     def __repr__(self) -> str:
         return f"<Split: {', '.join(f'{len(part):,} {name}' for name, part in vars(self).items())}>"

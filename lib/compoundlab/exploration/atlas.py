@@ -31,7 +31,6 @@ from compoundlab.spaces.projection import METHODS
 from compoundlab.spaces.space import Space
 from compoundlab.spaces.umap_process import UmapProcess
 from compoundlab.spelling import readable, token
-from compoundlab.storage import read_container, write_container
 
 MAX_POINTS = 300_000
 POSITIONS = ("observed", "composed")
@@ -97,12 +96,10 @@ class Atlas:
             held_out(self.composer, self.space).folder.name,
         )
         file = cache.fit_folder(composer_class(self.composer), self.space, [self._rows], made_of) / "layout"
-        with suppress(InputError, OSError):  # not cached, or damaged
-            stored = read_container(file, "checkpoint")[0]
-            return stored["observed"], stored["composed"]
+        if stored := cache.load(file):
+            return stored[0]["observed"], stored[0]["composed"]
         points = layout.umap_plane(self._observed, self._composed, settings, self.process)
-        with suppress(OSError):
-            write_container(file, "checkpoint", dict(zip(POSITIONS, points, strict=True)), {})
+        cache.store(file, dict(zip(POSITIONS, points, strict=True)))
         return points
 
     def positions(self, method: str = "umap", **settings: Any) -> pl.DataFrame:

@@ -61,11 +61,10 @@ def memorisation(
     marked = listed_words(space, mark)
     is_marked = pl.col("compound").is_in(marked)
     probes = pl.concat([split.test, split.train.filter(is_marked), split.dev.filter(is_marked)])
-    train, dev = (part.join(probes, ["modifier", "head"], "anti") for part in (split.train, split.dev))
-    without = Split(train, dev, probes, split.dropped)
+    without = replace(split.holding_out(probes), test=probes)
     settings: dict[str, Any] = recipe(full)
     report = evaluate(fit(composer, space, without, **settings), space, probes)
-    knowing = fit(composer, space, replace(without, train=pl.concat([train, probes])), **settings)
+    knowing = fit(composer, space, replace(without, train=pl.concat([without.train, probes])), **settings)
     rows = cover(space, probes).rows
     seen = cosines(knowing.compose_rows(rows), space.vectors[rows[:, 2]]).double().cpu().numpy()
     table = report.scores.clone().insert_column(3, pl.Series("cosine_seen", seen)).sort("cosine")

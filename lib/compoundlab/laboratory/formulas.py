@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -31,10 +30,8 @@ def fit_all(space: str | Path | Space, without: Sequence[str] = (), *, full: boo
     """Every composer, fitted without the compounds named. In a lesson, the space is cut to 128 dimensions."""
     space, split = space_and_split(space)
     pairs = [compound_index(space).resolve(text) for text in ([without] if isinstance(without, str) else without)]
-    either_way = [f"{a} {b}" for pair in pairs for a, b in ((pair.modifier, pair.head), (pair.head, pair.modifier))]
-    named = pl.concat_str("modifier", "head", separator=" ").is_in(either_way)
-    test = pl.concat([split.test, split.train.filter(named), split.dev.filter(named)])
-    split = replace(split, train=split.train.filter(~named), dev=split.dev.filter(~named), test=test)
+    either_way = [order for pair in pairs for order in ((pair.modifier, pair.head), (pair.head, pair.modifier))]
+    split = split.holding_out(pl.DataFrame(either_way, {"modifier": str, "head": str}, orient="row"))
     if not full and space.dimensions > LESSON_DIMENSIONS:
         space = space.reduced(LESSON_DIMENSIONS)
     return {name: fit(name, space, split) for name in COMPOSERS}

@@ -1,7 +1,7 @@
 """Composers against people's judgements of how alike two compounds are (Mitchell & Lapata 2010)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -56,10 +56,9 @@ def similarity_judgements(
     if len(pairs) < 10:
         raise InputError(f"{space.name} has the words of only {len(pairs)} rated pairs.")
     compounds = pl.concat([pairs.select(modifier=f"modifier_{n}", head=f"head_{n}") for n in (1, 2)])
-    train, dev = (part.join(compounds, ["modifier", "head"], "anti") for part in (split.train, split.dev))
-    names = choose(composers, full, _LESSON)
+    split, names = split.holding_out(compounds), choose(composers, full, _LESSON)
     for name in dict.fromkeys([*names, "addition"]):
-        model = fit(name, space, replace(split, train=train, dev=dev))
+        model = fit(name, space, split)
         first, second = model.compose(compounds["modifier"].to_list(), compounds["head"].to_list()).chunk(2)
         pairs = pairs.with_columns(pl.Series(name, torch.cosine_similarity(first, second).cpu().numpy()))
 

@@ -7,6 +7,7 @@ import polars as pl
 import smart_open
 
 from compoundlab.errors import InputError
+from compoundlab.spaces.files import word_table
 from compoundlab.spaces.space import Space
 from compoundlab.storage import atomic
 
@@ -61,10 +62,7 @@ def export_space(space: Space, path: str | Path) -> list[Path]:
 
 def _write_metadata(space: Space, path: Path) -> Path:
     """TensorBoard's Projector wants a header row only where there is more than one column."""
-    table = pl.DataFrame({"word": space.words})
-    if space.lexicon is not None:
-        table = table.join(space.lexicon.unique("word", keep="first"), "word", "left", maintain_order="left")
-    table = table.with_columns(pl.col(pl.String).str.replace_all(r"[\t\r\n]+", " "))
+    table = word_table(space).with_columns(pl.col(pl.String).str.replace_all(r"[\t\r\n]+", " "))
     with atomic(path) as temporary:
         table.write_csv(temporary, separator="\t", include_header=table.width > 1, quote_style="never")
     return path

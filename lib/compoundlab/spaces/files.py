@@ -44,10 +44,7 @@ def save_space(space: Space, path: str | Path, precision: str) -> None:
     if precision == "int8":  # each row uses the whole range; loading restores unit length
         vectors = (vectors * (127 / vectors.abs().amax(1, keepdim=True))).round()
     vectors = vectors.to(getattr(torch, precision))
-    words = pl.DataFrame({"word": space.words})
-    if space.lexicon is not None:
-        words = words.join(space.lexicon.unique("word", keep="first"), "word", "left", maintain_order="left")
-    tensors = {"vectors": vectors, "words": _as_bytes(words)}
+    tensors = {"vectors": vectors, "words": _as_bytes(word_table(space))}
     if space.compounds is not None:
         tensors["compounds"] = _as_bytes(space.compounds)
     header = {
@@ -57,6 +54,14 @@ def save_space(space: Space, path: str | Path, precision: str) -> None:
         "fingerprint": space.fingerprint if precision == "float32" else fingerprint(space.words, vectors),
     }
     write_container(path, "space", tensors, header)
+
+
+def word_table(space: Space) -> pl.DataFrame:
+    """One row a word, in the space's order, with what the lexicon says of it."""
+    words = pl.DataFrame({"word": space.words})
+    if space.lexicon is None:
+        return words
+    return words.join(space.lexicon.unique("word", keep="first"), "word", "left", maintain_order="left")
 
 
 def _as_bytes(table: pl.DataFrame) -> Tensor:
