@@ -30,6 +30,7 @@ bench: .venv/.installed-dev
 	$(BIN)/python tests/benchmarks/ranking.py
 	$(BIN)/python tests/benchmarks/vector_files.py
 	$(BIN)/python tests/benchmarks/scale.py
+	$(if $(CORPUS),$(BIN)/python tests/benchmarks/corpus.py $(CORPUS))
 	$(BIN)/python tests/benchmarks/thesis_size.py
 	$(BIN)/python tests/benchmarks/composers.py $(ARGS)
 
@@ -42,5 +43,5 @@ notebooks: .venv/.installed-dev
 	touch $@
 
 .venv/.installed-dev: .venv/.installed
-	$(BIN)/pip install -e ".[dev,spacy]"
+	$(BIN)/pip install "$(TORCH)" -e ".[cluster,dev,pretrained,spacy]"
 	touch $@

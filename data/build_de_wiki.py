@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from compoundlab.corpus.building import build_space
+import compoundlab as cl
 from compoundlab.datasets.german.lexicon import embedded_lexicon
 from compoundlab.datasets.tables import MIN_OCCURRENCES
 from compoundlab.spaces.space import Space
@@ -25,7 +25,8 @@ def arguments(description: str) -> argparse.ArgumentParser:
 
 def train(sources: argparse.Namespace) -> Space:
     """To fit in 7 MB, rare words stay only if they are compounds that people will look for, or their parts."""
-    space = build_space(sources.corpus, sources.work, name="de-wiki", language="de", provenance={"credits": CREDITS})
+    corpus = cl.Corpus(sources.corpus, language="de", work=sources.work)
+    space = cl.build_space(corpus, name="de-wiki", provenance={"credits": CREDITS})
     assert space.lexicon is not None and space.compounds is not None
     word, seen = pl.col("word"), pl.col("occurrences")
     is_listed = word.is_in(embedded_lexicon().words.filter(pos="noun")["lemma"].implode())

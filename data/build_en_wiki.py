@@ -7,8 +7,7 @@ from pathlib import Path
 import polars as pl
 from candidates import gold_pairs, gold_words
 
-from compoundlab.corpus.building import build_space
-from compoundlab.corpus.skipgram import SkipGram
+import compoundlab as cl
 from compoundlab.datasets.wordnet import WordNet
 from compoundlab.spaces.space import Space
 
@@ -22,29 +21,26 @@ CREDITS = (
 def arguments(description: str) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("corpora", type=Path, help="folder with en-wiki/ and en-wiki-frequencies.tsv.xz")
-    parser.add_argument("mirror", type=Path, help="folder with the gold sets")
     parser.add_argument("wordnet", type=WordNet, help="folder with WordNet 3.0's data.noun")
     parser.add_argument("--work", type=Path, default=Path("en-wiki.work"), help="folder for finished steps")
     return parser.parse_args()
 
 
-def train(sources: argparse.Namespace, training: SkipGram) -> Space:
+def train(sources: argparse.Namespace, training: cl.SkipGram) -> Space:
     table = lzma.decompress((sources.corpora / "en-wiki-frequencies.tsv.xz").read_bytes())
-    return build_space(
-        sources.corpora / "en-wiki",
-        sources.work,
+    pairs = gold_pairs(sources.wordnet)
+    return cl.build_space(
+        cl.Corpus(sources.corpora / "en-wiki", compounds=pairs, wordnet=sources.wordnet, work=sources.work),
+        training,
         name="en-wiki",
-        compounds=gold_pairs(sources.mirror, sources.wordnet),
-        wordnet=sources.wordnet,
-        training=training,
         max_words=WORDS,
-        keep=gold_words(sources.mirror),
+        keep=gold_words(),
         frequencies=pl.read_csv(table, separator="\t", quote_char=None),
         provenance={"credits": CREDITS},
     )
 
 
 if __name__ == "__main__":
-    space = train(arguments("Build the embedded English space."), SkipGram())
+    space = train(arguments("Build the embedded English space."), cl.SkipGram())
     space.save(Path(__file__).with_name("en-wiki.space"), precision="int8")
     print(space)

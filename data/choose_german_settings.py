@@ -10,14 +10,12 @@ import torch
 from build_de_wiki import arguments
 
 import compoundlab as cl
-from compoundlab.corpus.building import build_space
-from compoundlab.corpus.skipgram import SkipGram
 
 TRIALS = (
-    SkipGram(160, 5, 10),
-    SkipGram(160, 10, 10),
-    SkipGram(160, 10, 10, sample=1e-4),
-    SkipGram(180, 10, 20, sample=1e-4),
+    cl.SkipGram(160, 5, 10),
+    cl.SkipGram(160, 10, 10),
+    cl.SkipGram(160, 10, 10, sample=1e-4),
+    cl.SkipGram(180, 10, 20, sample=1e-4),
 )
 
 
@@ -54,7 +52,8 @@ if __name__ == "__main__":
     parser.add_argument("thesaurus", type=Path, help="OpenThesaurus as text")
     sources = parser.parse_args()
     synonyms = read_synonyms(sources.thesaurus)
+    corpus = cl.Corpus(sources.corpus, language="de", work=sources.work)
     for trial in TRIALS:
         for training in (trial, replace(trial, add_contexts=True)):
-            space = build_space(sources.corpus, sources.work, language="de", training=training)
+            space = cl.build_space(corpus, training)
             print(f"| {training} | {measure(space, synonyms)}", flush=True)

@@ -10,7 +10,6 @@ import torch
 from build_en_wiki import arguments, train
 
 import compoundlab as cl
-from compoundlab.corpus.skipgram import SkipGram
 from compoundlab.datasets.wordnet import WordNet
 
 SHORT = 3  # epochs of the runs that compare window and dimensions
@@ -45,9 +44,9 @@ def measure(label: str, space: cl.Space, wordnet: WordNet) -> None:
 if __name__ == "__main__":
     sources = arguments(__doc__)
     for dimensions, window in ((200, 2), (200, 5), (200, 10), (100, 5), (300, 5)):
-        space = train(sources, SkipGram(dimensions, window, SHORT))
+        space = train(sources, cl.SkipGram(dimensions, window, SHORT))
         measure(f"{dimensions} | {window}", space, sources.wordnet)
-    space = train(sources, SkipGram())
+    space = train(sources, cl.SkipGram())
     for label, variant in (("uncentred", space), ("centred", space.centred())):
         for precision in ("float32", "float16", "int8"):
             with tempfile.TemporaryDirectory() as folder:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from compoundlab.corpus.reading import corpus_files, line_batches
+from compoundlab.corpus.reading import blocks
+from compoundlab.corpus.sources import corpus_files
 from compoundlab.spaces.pipelines import read_pipeline
 
 SCHEMA = {"lemma": str, "pos": str, "frequency": pl.Float32, "genders": str, "plurals": str, "forms": str}
@@ -24,7 +25,10 @@ class Noun(NamedTuple):
 
 def frequencies(corpus: Path, pipeline: str) -> dict[str, float]:
     """The mean of a word's count in the corpus and the count that its rank in the pipeline suggests."""
-    texts = (pl.Series("word", lines) for file in corpus_files(corpus) for lines in line_batches(file))
+    lines = (
+        [line for part in block for line in part.text.split("\n")] for block in blocks(corpus_files(corpus), 10**7)
+    )
+    texts = (pl.Series("word", batch) for batch in lines)
     inside = (
         text.str.replace(r"^\W*\w+", "").str.extract_all(r"\p{L}+").explode(empty_as_null=False) for text in texts
     )

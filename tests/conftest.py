@@ -1,4 +1,7 @@
 import os
+import random
+from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 
 import polars as pl
@@ -75,6 +78,40 @@ def wordnet():
 @pytest.fixture(scope="session")
 def german():
     return cl.load_space("de-wiki")
+
+
+@pytest.fixture(scope="session")
+def spelled():
+    """Gives a corpus's joined text, a string a line."""
+
+    def lines(corpus):
+        words = corpus.joined.words["word"]
+        texts = corpus.joined.texts("Reading")
+        found = (" ".join(words[text.words[a:b]]) for text in texts for a, b in pairwise(text.lines))
+        return [line for line in found if line]
+
+    return lines
+
+
+@pytest.fixture(scope="session")
+def topics():
+    """Toy text about food and about cars."""
+    rng = random.Random(0)
+    words = [["olive oil", "butter", "olive", "oil", "salt"], ["race cars", "wheel", "race", "car", "road"]]
+    lines = [", ".join(rng.choices(rng.choice(words), k=8)) + "." for _ in range(3000)] + ["A rare bird."]
+    return cl.Corpus.of(lines, "topics", min_count=5, compounds=["Olive oil", "race car", "rare bird"])
+
+
+@pytest.fixture(scope="session")
+def sotu():
+    return cl.Corpus("sotu")
+
+
+@pytest.fixture(scope="session")
+def tagger():
+    if not find_spec("en_core_web_sm"):
+        pytest.skip("spaCy's pipeline en_core_web_sm is not installed")
+    return "en_core_web_sm"
 
 
 @pytest.fixture(scope="session")

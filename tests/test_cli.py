@@ -31,7 +31,8 @@ def test_explore_prints_and_saves(run, tmp_path, capsys):
     [
         (["explore", "meltng pot"], "Did you mean melting pot"),
         (["explore", "olive oil", "--out", "a.txt"], "ends in .svg"),
-        (["build", "nowhere", "--out", "a.space"], "which compounds"),
+        (["build", "nowhere", "--out", "a.space"], "does not exist"),
+        (["build", "sotu", "--out", "a.space", "--weighting", "lmi"], "Unknown setting of skip-gram"),
         (["build", "corpus.txt", "--out", "corpus.txt"], "ends in .space"),
     ],
 )
@@ -47,6 +48,15 @@ def test_build_then_explore(run, tmp_path, capsys):
     assert cl.load_compounds(tmp_path / "my.space")["occurrences"].to_list() == [50]
     assert not run("explore", "olive oil", "--space", "my.space", "--composer", "addition")
     assert "addition: cosine" in capsys.readouterr().out
+
+
+def test_discover_then_count_then_quote(run, tmp_path, capsys):
+    (tmp_path / "corpus.txt").write_text("The palm oils are made from the palm, and oil is good.\n" * 50)
+    assert not run("discover", "corpus.txt", "--out", "found.csv")
+    assert cl.load_compounds(tmp_path / "found.csv").select("compound", "frequency").rows() == [("palm_oil", 50)]
+    assert not run("build", "corpus.txt", "--out", "my.space", "--method", "counts", "--reduction", "sparse")
+    assert not run("explore", "palm oil", "--space", "my.space", "--composer", "addition", "--corpus", "corpus.txt")
+    assert "The  palm oils  are made" in capsys.readouterr().out
 
 
 def test_lab_keeps_a_users_changes_and_jupyters_defaults(run, tmp_path, monkeypatch):

@@ -1,11 +1,11 @@
 """The one device that all tensors live on, and how much memory it has."""
 
 import os
-from pathlib import Path
 
 import torch
 
-from compoundlab.errors import InputError, TooLarge
+from compoundlab.errors import InputError
+from compoundlab.memory import check_room, free_main_memory
 
 _chosen: torch.device | None = None
 
@@ -46,19 +46,8 @@ def free_memory(device: torch.device) -> int:
     if device.type == "cuda":
         cached = torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
         return torch.cuda.mem_get_info(device)[0] + cached
-    try:
-        import psutil
-    except ImportError:  # the tensor code runs with torch and NumPy alone
-        return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    free = psutil.virtual_memory().available
-    # Classroom servers give each user a container, whose limit psutil doesn't see.
-    container = Path("/sys/fs/cgroup/memory.max")
-    if container.exists() and (limit := container.read_text().strip()).isdigit():
-        free = min(free, int(limit) - psutil.Process().memory_info().rss)
-    return int(free)
+    return free_main_memory()
 
 
 def require_memory(needed: int, device: torch.device, job: str, advice: str) -> None:
-    free = free_memory(device)
-    if needed > free:
-        raise TooLarge(f"{job} needs {needed / 1e9:,.1f} GB, and {device} has {free / 1e9:,.1f} GB free. {advice}")
+    check_room(needed, free_memory(device), device, job, advice)

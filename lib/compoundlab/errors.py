@@ -3,6 +3,7 @@
 import traceback
 from collections.abc import Sequence
 from itertools import takewhile
+from numbers import Integral
 from pathlib import Path
 
 
@@ -33,3 +34,9 @@ class TooLarge(InputError, MemoryError):
 def check_choice(what: str, value: object, choices: Sequence[str]) -> None:
     if value not in choices:
         raise InputError(f"Unknown {what} {value!r}. The choices are: {', '.join(choices) or 'none'}.")
+
+
+def check_whole(name: str, value: object, least: int, most: int | None = None) -> None:
+    if not isinstance(value, Integral) or int(value) < least or (most is not None and int(value) > most):
+        bounds = f", at least {least}" if most is None else f" between {least} and {most:,}"
+        raise InputError(f"{name} is a whole number{bounds}.")

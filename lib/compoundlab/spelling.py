@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from compoundlab.errors import InputError
+
 # Singular and plural endings of English nouns. They overgenerate, so a form counts only if it is attested.
 _ENDINGS = (
     ("y", "ies"), ("s", "ses"), ("x", "xes"), ("z", "zes"), ("ch", "ches"), ("sh", "shes"), ("o", "oes"),
@@ -50,3 +52,8 @@ def token(text: str) -> str:
 def readable(word: str) -> str:
     """A token as people write it: ``olive oil``."""
     return word.replace("_", " ")
+
+
+def check_language(code: str) -> None:
+    if not isinstance(code, str) or not re.fullmatch("[a-z]{2,3}", code):
+        raise InputError(f"language is a code such as en or de, not {code!r}.")

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import json
 import os
+import shutil
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from torch import Tensor
 
 # The newest version of each stored format. See docs/formats.md before raising one.
-FORMAT_VERSIONS = {"space": 1, "model": 1, "checkpoint": 1}
+FORMAT_VERSIONS = {"space": 2, "model": 1, "checkpoint": 1}
 
 
 def shipped(folder: str) -> Path:
@@ -26,10 +27,20 @@ def shipped(folder: str) -> Path:
 
 
 def cache_folder() -> Path:
-    """Where fitted models are kept between runs. Anything in it can be deleted."""
+    """Where fitted models, downloads and the shards of corpora are kept between runs. Anything in it can be deleted."""
     import platformdirs
 
     return Path(os.environ.get("COMPOUNDLAB_CACHE") or platformdirs.user_cache_dir("compoundlab"))
+
+
+def prune(folders: Iterable[Path], limit: int) -> None:
+    """Delete the oldest of these folders, beyond ``limit`` bytes."""
+    with suppress(OSError):  # another process may be at it too
+        total = 0
+        for folder in sorted(folders, key=lambda path: -path.stat().st_mtime):
+            total += sum(file.stat().st_size for file in folder.rglob("*"))
+            if total > limit:
+                shutil.rmtree(folder)
 
 
 @contextmanager

@@ -1,49 +1,51 @@
-import gzip
-import json
-import random
+from pathlib import Path
 
+import numpy as np
 import polars as pl
 import pytest
+import torch
 from gensim.models import Word2Vec
 
 import compoundlab as cl
-from compoundlab.corpus.building import build_space
-from compoundlab.corpus.skipgram import SkipGram
 
-COMPOUNDS = pl.DataFrame({"modifier": ["Olive", "race", "rare"], "head": ["oil", "car", "bird"]})
-SMALL = SkipGram(dimensions=10, window=3, epochs=4)
-
-
-@pytest.fixture
-def corpus(tmp_path):
-    rng = random.Random(0)
-    topics = [["olive oil", "butter", "olive", "oil", "salt"], ["race cars", "wheel", "race", "car", "road"]]
-    lines = [", ".join(rng.choices(rng.choice(topics), k=8)) + "." for _ in range(3000)] + ["A rare bird."]
-    (tmp_path / "text").mkdir()
-    (tmp_path / "text/a.txt").write_text("\ufeff" + "\r\n".join(lines[:1000]), encoding="utf-8")
-    (tmp_path / "text/b.txt.gz").write_bytes(gzip.compress("\n".join(lines[1000:2000]).encode()))
-    (tmp_path / "text/c.jsonl").write_text(json.dumps({"title": "salt", "text": "\n".join(lines[2000:])}) + "\n\n")
-    (tmp_path / "text/.ipynb_checkpoints").mkdir()
-    (tmp_path / "text/.ipynb_checkpoints/a.txt").write_text("salt")
-    return tmp_path / "text"
+SMALL = cl.SkipGram(dimensions=10, window=3, epochs=4)
+METHODS = [
+    SMALL,
+    cl.CBOW(10, 3, 4),
+    cl.FastText(10, 3, 4),
+    cl.GloVe(4, epochs=200),
+    cl.Counts(reduction="sparse"),
+    cl.Counts(weighting="lmi", dimensions=2),
+    cl.Counts(contexts="nouns", reduction="pca", dimensions=2),
+    cl.Counts(reduction="hellinger", dimensions=2),
+]
 
 
-def test_a_space_from_a_folder(corpus, tmp_path):
-    frequencies = pl.DataFrame({"word": ["salt"], "count": [10**6]})
-    space = build_space(corpus, tmp_path / "work", compounds=COMPOUNDS, training=SMALL, frequencies=frequencies)
+@pytest.mark.parametrize("method", METHODS, ids=lambda method: method.name)
+def test_each_method_finds_the_topics_and_can_be_saved_and_explored(topics, tmp_path, method):
+    space = cl.build_space(topics, method)
     assert space.compounds.rows() == [("olive", "oil", "olive_oil"), ("race", "car", "race_car")]
     assert set(space.neighbours("olive oil", 4)["word"]) == {"butter", "olive", "oil", "salt"}
     assert space.lexicon["occurrences"].sum() == 3000 * 8
-    assert space.about("salt")["frequency"] == 10**6
+    assert space.kind == ("subword" if method.name == "fasttext" else "whole-word")
+    space.save(tmp_path / "a.space")
+    again = cl.load_space(tmp_path / "a.space")
+    assert torch.equal(again.vectors, space.vectors) and again.provenance["method"] == method.name
+    assert cl.explore("olive oil", again, "addition").scores["cosine"].item() > 0.3
 
 
-def test_cutting_the_vocabulary_spares_compounds_and_their_parts(corpus, tmp_path):
-    space = build_space(corpus, tmp_path / "work", compounds=COMPOUNDS, training=SMALL, max_words=2, keep=["road"])
+def test_frequencies_may_come_from_a_larger_corpus(topics):
+    space = cl.build_space(topics, "counts", frequencies=pl.DataFrame({"word": ["salt"], "count": [10**6]}))
+    assert space.about("salt")["frequency"] == 10**6 > space.about("salt")["occurrences"]
+
+
+def test_cutting_the_vocabulary_spares_compounds_and_their_parts(topics):
+    space = cl.build_space(topics, "counts", max_words=2, keep=["road"])
     assert set(space.words) == {"olive_oil", "olive", "oil", "race_car", "race", "car", "road"}
 
 
-def test_an_interrupted_build_resumes_after_its_last_epoch(corpus, tmp_path, monkeypatch):
-    calls, train = [], Word2Vec.train
+def test_an_interrupted_build_resumes_after_its_last_epoch(topics, monkeypatch):
+    calls, train, method = [], Word2Vec.train, cl.SkipGram(11, 3, 4)
 
     def interrupted_once(self, **settings):
         calls.append(settings["start_alpha"])
@@ -53,24 +55,62 @@ def test_an_interrupted_build_resumes_after_its_last_epoch(corpus, tmp_path, mon
 
     monkeypatch.setattr(Word2Vec, "train", interrupted_once)
     with pytest.raises(KeyboardInterrupt):
-        build_space(corpus, tmp_path / "work", compounds=COMPOUNDS, training=SMALL)
-    space = build_space(corpus, tmp_path / "work", compounds=COMPOUNDS, training=SMALL)
+        cl.build_space(topics, method)
+    space = cl.build_space(topics, method)
     assert len(calls) == 5 and calls[2] == calls[3]
     assert space.similarity("olive oil", "salt") > space.similarity("olive oil", "road")
 
 
-@pytest.mark.parametrize(
-    ("name", "content", "cause"),
-    [
-        ("a.txt", "fine\nKäse".encode("latin-1"), "a.txt.*not UTF-8"),
-        ("a.txt.gz", gzip.compress(b"words " * 999)[:30], "a.txt.gz can't be read"),
-        ("a.jsonl", b'{"text": "fine"}\n{"body": "x"}', 'a.jsonl, line 2 .* "text"'),
-        ("a.txt", b"", "No word occurs 5 times"),
-        ("a.doc", b"text", "no text files"),
-    ],
-)
-def test_a_bad_corpus_names_its_cause(tmp_path, name, content, cause):
-    (tmp_path / "text").mkdir()
-    (tmp_path / "text" / name).write_bytes(content)
-    with pytest.raises(cl.InputError, match=cause):
-        build_space(tmp_path / "text", tmp_path / "work", compounds=COMPOUNDS, training=SMALL)
+@pytest.mark.parametrize("reduction", ["svd", "pca", "hellinger"])
+def test_a_reduction_equals_the_exact_one(topics, reduction):
+    counts = topics.count().weighted("raw" if reduction == "hellinger" else "ppmi").matrix.toarray()
+    rows = np.sqrt(counts / counts.sum(1, keepdims=True)) if reduction == "hellinger" else counts
+    rows = rows / np.linalg.norm(rows, axis=1, keepdims=True)
+    u, s, _ = np.linalg.svd(rows - rows.mean(0) * (reduction == "pca"))
+    exact = cl.Space(topics.words["word"], (u * s)[:, :3]).vectors
+    found = cl.build_space(topics, cl.Counts(reduction=reduction, dimensions=3)).vectors
+    assert torch.allclose(found @ found.T, exact @ exact.T, atol=1e-3)
+
+
+def test_a_sparse_space_searches_as_its_dense_copy_does(sotu):
+    sparse = cl.build_space(sotu, cl.Counts(reduction="sparse", most_frequent=500))
+    found = sparse.neighbours("navy"), sparse.cosines(torch.arange(5), torch.arange(5, 10))
+    assert "vectors" not in vars(sparse) and sparse.dimensions == 500
+    dense = cl.Space(sparse.words, sparse.vectors)
+    assert found[0]["word"].equals(dense.neighbours("navy")["word"])
+    assert torch.allclose(found[1], dense.cosines(torch.arange(5), torch.arange(5, 10)), atol=1e-6)
+    assert sparse.strongest_contexts("navy", 1)["context"].item() == sparse.contexts[dense["navy"].argmax()]
+
+
+def test_a_sparse_space_too_large_to_fill_in_says_what_to_do(topics, monkeypatch):
+    space = cl.build_space(topics, cl.Counts(reduction="sparse"))
+    monkeypatch.setattr("compoundlab.device.free_main_memory", lambda: 100)
+    with pytest.raises(cl.InputError, match=r"space.reduced\(300\)"):
+        cl.explore("olive oil", space, "addition")
+
+
+def test_the_stored_sparse_space_opens():
+    space = cl.load_space(Path(__file__).parents[1] / "fixtures/v2-sparse.space")
+    assert space.contexts == ["purrs", "barks"] and space["cat"].tolist() == pytest.approx([0.6, 0.8])
+    assert space.compounds.rows() == [("cat", "dog", "cat_dog")] and space.about("dog")["frequency"] == 2
+
+
+def test_two_sentences_induce_a_vector(english):
+    lines = [
+        "We fried the onions and garlic in a moon pan, then added butter and simmered the sauce.",
+        "Heat the moon pan on the stove before you cook the eggs.",
+    ]
+    space = cl.build_space(cl.Corpus.of(lines, compounds=["moon pan"]), cl.Induced(english))
+    assert space.similarity("moon pan", "saucepan") > 0.3 > space.similarity("moon pan", "moon")
+    assert space.about("moon pan")["occurrences"] == 2 and "olive_oil" not in space.words
+    assert cl.explore("moon pan", space, "addition").reading.verdict == "no verdict"
+
+
+def test_induced_constituents_are_comparable_with_their_compound(sotu):
+    space = cl.build_space(sotu, "induced")
+    assert space.similarity("tax cut", "tax") > 0.5 and space.similarity("tax cut", "navy") < 0.1
+
+
+def test_a_base_in_another_language_is_refused(topics):
+    with pytest.raises(cl.InputError, match="de-wiki is in de"):
+        cl.build_space(topics, cl.Induced("de-wiki"))

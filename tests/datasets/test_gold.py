@@ -7,6 +7,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 import compoundlab as cl
+from compoundlab.datasets.downloads import Download
 
 TEXT = "huhn_+=er_käfig\t1\nerde_-e_öl\t2\nmaus_+=e_falle\t3\nhaus_tür\t4\n".encode()
 
@@ -21,10 +22,8 @@ def served(tmp_path, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         url = f"http://127.0.0.1:{server.server_port}/set.tsv"
-        yield (
-            replace(cl.GOLD_SETS["gecodb-dev"], url=url, sha256=hashlib.sha256(TEXT).hexdigest()),
-            tmp_path / "set.tsv",
-        )
+        file = Download("sets/ours.tsv", url, hashlib.sha256(TEXT).hexdigest())
+        yield replace(cl.GOLD_SETS["gecodb-dev"], files=[file]), tmp_path / "set.tsv"
         server.shutdown()
 
 
@@ -54,7 +53,20 @@ def test_the_registry_follows_the_manifest(mirror):
     listed = {
         line.split("\t")[0]: line.split("\t") for line in (mirror / "manifest.tsv").read_text("utf-8").splitlines()
     }
-    for gold in cl.GOLD_SETS.values():
-        assert [gold.file, gold.sha256, gold.url, gold.terms, gold.credit] == listed[gold.file]
+    used = [(file, gold) for gold in cl.GOLD_SETS.values() for file in gold.files]
+    assert {file.name for file, _ in used} == listed.keys() - {"file"}
+    for file, gold in used:
+        assert [file.name, file.sha256, file.url, gold.terms] == listed[file.name][:4]
+        assert listed[file.name][4] in gold.credit
     ratings = cl.load_gold("mitchell-lapata")
     assert len(ratings) == 108 * 18 and "interest" in ratings.filter(head_1="rate")["modifier_1"]
+
+
+def test_the_sets_have_their_published_sizes(mirror):
+    tables = {name: cl.load_gold(name) for name in cl.gold_sets()["name"]}
+    sizes = {"reddy": 90, "the-280": 280, "farahmand": 1042, "brysbaert": 39_954, "oseaghdha": 1443, "fares": 10_596}
+    assert {name: len(tables[name]) for name in sizes} == sizes and len(tables["tratz-fine-random"]) == 19_158
+    # As printed in Schulte im Walde 2022.
+    rated = tables["reddy"].filter(compound="melting_pot").select("modifier_rating", "head_rating", "compound_rating")
+    assert rated.row(0) == pytest.approx((1.0, 0.48, 0.54), abs=0.01)
+    assert tables["farahmand"]["compound_rating"].median() == 1

@@ -1,9 +1,10 @@
 """The widgets of compoundlab's notebooks."""
 
 from compoundlab_widgets.atlas import AtlasMap
+from compoundlab_widgets.builder import SpaceBuilder
 from compoundlab_widgets.explorer import Explorer
 from compoundlab_widgets.plane import ToyPlane
 from compoundlab_widgets.results import Results
 from compoundlab_widgets.trainer import Trainer
 
-__all__ = ["AtlasMap", "Explorer", "Results", "ToyPlane", "Trainer"]
+__all__ = ["AtlasMap", "Explorer", "Results", "SpaceBuilder", "ToyPlane", "Trainer"]

@@ -13,6 +13,8 @@ import traitlets
 from compoundlab.charts.maps import draw_map
 from compoundlab.charts.neighbours import draw_lists
 from compoundlab.composition.registry import COMPOSERS, DEFAULT_COMPOSER, composer_class
+from compoundlab.corpus.corpus import Corpus
+from compoundlab.corpus.sources import Source
 from compoundlab.errors import InputError
 from compoundlab.exploration.compounds import compound_index
 from compoundlab.exploration.exploring import MAX_K, check_k
@@ -22,6 +24,7 @@ from compoundlab.spaces.projection import Projection
 from compoundlab.spaces.space import Space
 from compoundlab.spaces.umap_process import UMAP_PROCESS
 from compoundlab.spelling import readable
+from compoundlab_widgets.concordance import Concordance
 from compoundlab_widgets.layout import button, labelled, row
 from compoundlab_widgets.live import LiveExploration, Settings
 from compoundlab_widgets.panels import Panels
@@ -38,7 +41,8 @@ _NONE_AS_TEXT = (lambda name: name or "none", lambda text: None if text == "none
 class Explorer(w.VBox):
     """Pick a compound and compare what its parts predict with what the corpus shows.
 
-    The arguments are those of `compoundlab.explore`. Each is also a trait that can be read, set and observed.
+    The arguments are those of `compoundlab.explore`, and a ``corpus`` from which the compound is quoted.
+    Each is also a trait that can be read, set and observed.
     `result`, `table`, `scores`, `map`, `error` and `save` wait for work that is still under way.
     """
 
@@ -48,6 +52,7 @@ class Explorer(w.VBox):
     compare = traitlets.Unicode(None, allow_none=True)
     k = traitlets.Int(10)
     hide_shared = traitlets.Bool(False)
+    corpus = traitlets.Any(None)
 
     def __init__(
         self,
@@ -57,15 +62,19 @@ class Explorer(w.VBox):
         compare: str | None = None,
         k: int = 10,
         hide_shared: bool = False,
+        corpus: Corpus | Source | None = None,
     ) -> None:
         self._status = Status(on_stop=lambda: self._live.stop(), on_resume=self._refresh)
         self._live = LiveExploration(self._status, self._show, self._show_map)
+        self._concordance = Concordance()
+        self._shown: str | None = None
         super().__init__()
         self.space = space_for(compound or "") if space is None else space
         self.composer, self.compare = composer, compare
-        self.k, self.hide_shared = k, hide_shared
+        self.k, self.hide_shared, self.corpus = k, hide_shared, corpus
         self.compound = compound or next(iter(compound_index(self.space).examples()), "")
         self._lay_out()
+        self.observe(self._quote, "corpus")
         self.observe(self._refresh, _STATE)
         self._refresh()
 
@@ -74,6 +83,17 @@ class Explorer(w.VBox):
         if proposal.value is not None:
             (check_k if proposal.trait.name == "k" else composer_class)(proposal.value)
         return proposal.value
+
+    @traitlets.validate("corpus")
+    def _open(self, proposal: Any) -> Corpus | None:
+        source = proposal.value
+        return source if source is None or isinstance(source, Corpus) else Corpus(source, language=self.space.language)
+
+    @property
+    def concordance(self) -> pl.DataFrame | None:
+        """The lines of ``corpus`` that are shown, if there is one."""
+        self._live.wait()
+        return self._concordance.table
 
     @property
     def result(self) -> Exploration:
@@ -118,6 +138,7 @@ class Explorer(w.VBox):
 
     def close(self) -> None:
         self._live.close()
+        self._concordance.close()
         super().close()
 
     def _lay_out(self) -> None:
@@ -140,6 +161,7 @@ class Explorer(w.VBox):
             self._status,
             self._heading,
             self._panels,
+            self._concordance,
             self._save,
         ]
         self.layout.min_height = "300px"  # room for the suggestions
@@ -165,7 +187,9 @@ class Explorer(w.VBox):
         self._live.follow(Settings(*(getattr(self, name) for name in _STATE)))
 
     def _show(self, found: Exploration | None) -> None:
-        self._save.disabled = found is None
+        self._save.disabled, self._shown = found is None, None if found is None else found.compound.label
+        if self.corpus is not None:
+            self._quote()
         if found is None:
             self._heading.value, self._panels.specs = "", {}
             return
@@ -175,6 +199,9 @@ class Explorer(w.VBox):
         if not UMAP_PROCESS.is_warm:
             specs["map"] = draw_map(found, "pca", note="UMAP follows when it has compiled").spec()
         self._panels.specs = specs
+
+    def _quote(self, change: Any = None) -> None:
+        self._concordance.follow(self.corpus, self._shown)
 
     def _show_map(self, found: Exploration, trouble: str) -> None:
         self._panels.specs = {**self._panels.specs, "map": draw_map(found, self._live.method, trouble).spec()}

@@ -1,11 +1,13 @@
 """What the widgets' layouts share."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import ipywidgets as w
 
 from compoundlab.charts.theme import Figure
+from compoundlab.errors import InputError
 
 
 def labelled(kind: type, description: str, width: str = "auto", **options: Any) -> Any:
@@ -34,4 +36,7 @@ class WithPicture(w.VBox):
         raise NotImplementedError
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        return {**super()._repr_mimebundle_(**options), **self.chart()._repr_mimebundle_()}
+        bundle = super()._repr_mimebundle_(**options)
+        with suppress(InputError):  # the widget shows it
+            bundle |= self.chart()._repr_mimebundle_()
+        return bundle

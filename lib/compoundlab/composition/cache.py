@@ -2,7 +2,6 @@
 
 import hashlib
 import inspect
-import shutil
 import uuid
 from contextlib import suppress
 from functools import cache
@@ -11,6 +10,7 @@ from typing import Any
 
 from torch import Tensor
 
+from compoundlab import storage
 from compoundlab.errors import InputError
 from compoundlab.spaces.space import Space
 from compoundlab.storage import cache_folder, read_container, write_container
@@ -20,7 +20,7 @@ MAX_BYTES = 2_000_000_000
 
 def fit_folder(kind: type, space: Space, parts: list[Tensor], settings: object = None) -> Path:
     """It changes with the space, the compounds, the settings and the code that fits, so it is never stale."""
-    digest = hashlib.sha256(repr((space.fingerprint, _code(kind), settings, space.vectors.device.type)).encode())
+    digest = hashlib.sha256(repr((space.fingerprint, _code(kind), settings, space.device.type)).encode())
     for rows in parts:
         digest.update(len(rows).to_bytes(8) + rows.cpu().contiguous().numpy().tobytes())
     return cache_folder() / "fits" / digest.hexdigest()[:24]
@@ -49,9 +49,4 @@ def store(file: Path, tensors: dict[str, Tensor], **record: Any) -> None:
 
 def prune() -> None:
     """Delete the oldest fits beyond MAX_BYTES."""
-    with suppress(OSError):  # another process may be at it too
-        total = 0
-        for folder in sorted((cache_folder() / "fits").iterdir(), key=lambda path: -path.stat().st_mtime):
-            total += sum(file.stat().st_size for file in folder.iterdir())
-            if total > MAX_BYTES:
-                shutil.rmtree(folder)
+    storage.prune((cache_folder() / "fits").glob("*"), MAX_BYTES)

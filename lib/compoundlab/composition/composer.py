@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-# Called during a fit with the share done (None if unknown) and a line of text. Raising in it stops the fit.
-Progress = Callable[[float | None, str], None]
+from compoundlab.progress import Progress
 
 
 class Stop(Exception):

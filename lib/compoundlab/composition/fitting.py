@@ -2,8 +2,7 @@
 
 import inspect
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from compoundlab.composition.composer import ClosedForm, Composer, Examples, Progress
+from compoundlab.composition.composer import ClosedForm, Composer, Examples
 from compoundlab.composition.model import Model
 from compoundlab.composition.registry import composer_class
 from compoundlab.composition.training import History, Recipe, memory_needed, train
@@ -20,6 +19,7 @@ from compoundlab.datasets.coverage import cover
 from compoundlab.datasets.splits import Split
 from compoundlab.device import require_memory
 from compoundlab.errors import InputError, check_choice
+from compoundlab.progress import Progress, progress_bar
 from compoundlab.spaces.space import Space
 
 _INITIALISING = threading.Lock()  # initial weights come from the one generator that all threads share
@@ -48,7 +48,7 @@ def fit(
     options, plan = plan_fit(name, recipe, settings)
     descends = _descends(kind)
 
-    device = space.vectors.device
+    device = space.device
     parts = [cover(space, part) for part in (split.train, split.dev, split.test)]
     rows = _one_spelling_each(parts[0].rows) if kind.learns() else parts[0].rows[:0]
     if kind.learns() and not len(rows):
@@ -64,7 +64,7 @@ def fit(
     with _INITIALISING, torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(seed)
         composer = kind(space.dimensions, len(vocabulary), **options).to(device)
-    with progress_bar(progress, name) as report:
+    with progress_bar(progress, f"Fitting {name}") as report:
         model = Model(
             name,
             composer,
@@ -118,21 +118,3 @@ def _one_spelling_each(rows: Tensor) -> Tensor:
     """
     kept = {(modifier, head): (modifier, head, c) for modifier, head, c in sorted(rows.tolist(), reverse=True)}
     return rows.new_tensor(sorted(kept.values())).view(-1, 3)
-
-
-@contextmanager
-def progress_bar(progress: Progress | bool, name: str) -> Iterator[Progress]:
-    """The given callback; for True, a bar that appears only if the work takes a while; for False, nothing."""
-    if progress is not True:
-        yield progress or (lambda share, text: None)
-        return
-    from tqdm.auto import tqdm
-
-    layout = "{desc}{postfix} [{elapsed}]"
-    with tqdm(desc=f"Fitting {name}", delay=2, leave=False, bar_format=layout, miniters=0) as bar:
-
-        def report(share: float | None, text: str) -> None:
-            bar.set_postfix_str(text, refresh=False)
-            bar.update()
-
-        yield report

@@ -11,8 +11,8 @@ import torch
 from torch import Tensor
 
 from compoundlab.composition import cache, ranks
-from compoundlab.composition.composer import ClosedForm, Progress
-from compoundlab.composition.fitting import fit, progress_bar
+from compoundlab.composition.composer import ClosedForm
+from compoundlab.composition.fitting import fit
 from compoundlab.composition.model import Model, load_model
 from compoundlab.composition.registry import composer_class
 from compoundlab.datasets.catalogue import load_compounds, load_space
@@ -20,6 +20,7 @@ from compoundlab.datasets.coverage import cover
 from compoundlab.datasets.splits import Split, make_folds, make_split
 from compoundlab.datasets.tables import MIN_OCCURRENCES
 from compoundlab.errors import InputError
+from compoundlab.progress import Progress, progress_bar
 from compoundlab.spaces.space import Space
 
 FOLDS = 5
@@ -152,7 +153,7 @@ class HeldOut:
         """Load or fit a fold's vectors, or with None the model for everything outside the folds."""
         if self._has(fold):
             return
-        with self._lock, progress_bar(progress, self.name) as report:
+        with self._lock, progress_bar(progress, f"Fitting {self.name}") as report:
             if not self._has(fold):
                 self._load(fold)
             if not self._has(fold):

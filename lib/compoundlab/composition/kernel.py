@@ -6,11 +6,12 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from compoundlab.composition.composer import ClosedForm, Examples, Progress, Words
+from compoundlab.composition.composer import ClosedForm, Examples, Words
 from compoundlab.composition.partition import find_leaves, grow_tree
 from compoundlab.composition.ridge import BLOCK, memory_needed, solve_ridge
 from compoundlab.device import require_memory
 from compoundlab.errors import InputError
+from compoundlab.progress import Progress
 
 
 class Kernel(ClosedForm):

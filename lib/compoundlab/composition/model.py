@@ -65,7 +65,7 @@ class Model:
         if not all(isinstance(word, str) for word in (*modifiers, *heads)):
             raise InputError("A model composes words of its space, not vectors.")
         rows = [[self.space.row(word) for word in side] for side in (modifiers, heads)]
-        return torch.tensor(rows, dtype=torch.long, device=self.space.vectors.device).T
+        return torch.tensor(rows, dtype=torch.long, device=self.space.device).T
 
     @cached_property
     def _own_rows(self) -> Tensor:
@@ -124,7 +124,7 @@ def load_model(path: str | Path, space: str | Path | Space | None = None) -> Mod
     space = load_space(own["name"] if space is None else space)
     if space.fingerprint != own["fingerprint"]:
         raise InputError(f"{path} was fitted on a space {own['name']} whose vectors differ from {space.name}'s.")
-    tensors = {name: value.to(space.vectors.device) for name, value in tensors.items()}
+    tensors = {name: value.to(space.device) for name, value in tensors.items()}
     rows: dict[str, Any] = {name: tensors.pop(name) for name in _ROW_LISTS}
     state = {name.removeprefix("composer."): value for name, value in tensors.items()}
     composer = composer_class(header["name"]).outline(space.dimensions, len(rows["vocabulary"]), **header["options"])

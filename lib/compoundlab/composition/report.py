@@ -133,6 +133,17 @@ def bootstrap(statistic: Callable[..., NDArray[Any]], *columns: NDArray[Any]) ->
     return _interval(np.concatenate(list(drawn)))
 
 
+def means(measures: dict[str, pl.Series]) -> pl.DataFrame:
+    """The mean of each series with its 95% bootstrap interval."""
+    mean: Any = partial(np.mean, axis=-1)
+    rows = [
+        (name, float(mean(values)), *bootstrap(mean, values), len(values))
+        for name, series in measures.items()
+        if len(values := series.cast(float).to_numpy())
+    ]
+    return pl.DataFrame(rows, ["measure", "value", "low", "high", "n"], orient="row")
+
+
 def _scores(ranks: NDArray[Any], cosines: NDArray[Any]) -> dict[str, NDArray[np.float64]]:
     q1, q2, q3 = quartiles(ranks)
     return {

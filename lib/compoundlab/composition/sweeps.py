@@ -3,13 +3,12 @@
 import itertools
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from concurrent.futures import Executor
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from compoundlab.composition.composer import Progress, Stop
+from compoundlab.composition.composer import Stop
 from compoundlab.composition.fitting import setting_names
 from compoundlab.composition.leaderboard import Leaderboard
 from compoundlab.composition.registry import COMPOSERS
@@ -19,7 +18,9 @@ from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_compounds, load_s
 from compoundlab.datasets.splits import Split, make_folds, make_split
 from compoundlab.datasets.tables import with_results
 from compoundlab.errors import InputError, check_choice
+from compoundlab.progress import Progress
 from compoundlab.spaces.space import Space
+from compoundlab.workers import Workers
 
 
 def space_and_split(space: str | Path | Space, split: Split | None = None) -> tuple[Space, Split]:
@@ -34,7 +35,7 @@ def leaderboard(
     split: Split | None = None,
     *,
     part: str = "test",
-    executor: Executor | None = None,
+    executor: Workers | None = None,
     progress: Progress | bool = True,
     **settings: Any,
 ) -> Leaderboard:
@@ -55,7 +56,7 @@ def sweep(
     space: str | Path | Space = DEFAULT_SPACE,
     split: Split | None = None,
     *,
-    executor: Executor | None = None,
+    executor: Workers | None = None,
     progress: Progress | bool = True,
     **settings: Any,
 ) -> Leaderboard:
@@ -83,7 +84,7 @@ def cross_validate(
     *,
     folds: int = 5,
     by: str = "random",
-    executor: Executor | None = None,
+    executor: Workers | None = None,
     progress: Progress | bool = True,
     **settings: Any,
 ) -> Report:

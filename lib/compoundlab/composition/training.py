@@ -8,9 +8,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cosine_similarity
 
-from compoundlab.composition.composer import Composer, Examples, Progress, Stop
+from compoundlab.composition.composer import Composer, Examples, Stop
 from compoundlab.device import has_fast_bfloat16
 from compoundlab.errors import InputError, check_choice
+from compoundlab.progress import Progress
 
 RECIPES = ("quick", "thesis")
 History = list[dict[str, float]]  # epoch, train_loss, dev_loss, seconds

@@ -1,11 +1,10 @@
-"""Running many fits: here, or through any `concurrent.futures.Executor`. Finished ones are kept on disk."""
+"""Running many fits: here, on local processes or on a cluster. Finished ones are kept on disk."""
 
 from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, as_completed
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -17,20 +16,24 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from compoundlab.composition import cache
-from compoundlab.composition.composer import Composer, Progress, Stop
+from compoundlab.composition.composer import ClosedForm, Composer, Stop
 from compoundlab.composition.evaluation import score
-from compoundlab.composition.fitting import fit, plan_fit, progress_bar
+from compoundlab.composition.fitting import fit, plan_fit
 from compoundlab.composition.registry import COMPOSERS, composer_class
 from compoundlab.composition.report import Report
-from compoundlab.composition.training import History
+from compoundlab.composition.training import History, Recipe, memory_needed
 from compoundlab.datasets.catalogue import load_space
 from compoundlab.datasets.coverage import Coverage, cover
 from compoundlab.datasets.splits import Split
 from compoundlab.errors import InputError, check_choice
+from compoundlab.memory import free_main_memory
+from compoundlab.progress import Progress, progress_bar
 from compoundlab.spaces.space import Space
+from compoundlab.workers import HERE, PROCESSES, Workers, check_workers, local_processes, results
 
 PARTS = ("dev", "test")
 MAX_TRIALS = 10_000
+WORTH_PROCESSES = 20.0  # seconds of work that is left; a process needs about four to start
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +52,11 @@ class Trial:
         check_choice("part", self.part, PARTS)
         if not isinstance(self.split, Split):
             raise InputError("A trial takes a split, not a table: pass make_split(compounds).")
+        self.planned()  # a slip shows before hours of work
+
+    def planned(self) -> tuple[dict[str, Any], Recipe]:
         own = {key: value for key, value in self.settings.items() if key not in ("recipe", "seed")}
-        plan_fit(self.composer, self.settings.get("recipe", "quick"), own)  # a slip shows before hours of work
+        return plan_fit(self.composer, self.settings.get("recipe", "quick"), own)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +73,9 @@ class Run:
         return {"composer": self.trial.composer, **self.trial.labels}
 
 
+OnEpoch = Callable[[Trial, History], None]
+
+
 class _Fitted(NamedTuple):
     composed: NDArray[np.float32]
     parameters: int
@@ -76,9 +85,9 @@ class _Fitted(NamedTuple):
 
 def run_trials(
     trials: Sequence[Trial],
-    executor: Executor | None = None,
+    executor: Workers | None = None,
     progress: Progress | bool = True,
-    on_epoch: Callable[[Trial, History], None] | None = None,
+    on_epoch: OnEpoch | None = None,
 ) -> list[Run]:
     """Fit and score each trial. A second call, as after an interrupt, fits only what is missing.
 
@@ -87,15 +96,14 @@ def run_trials(
     """
     if len(trials) > MAX_TRIALS:
         raise InputError(f"{len(trials):,} trials are more than the limit of {MAX_TRIALS:,}.")
-    if executor is not None and not hasattr(executor, "submit"):
-        raise InputError("executor is a concurrent.futures.Executor, such as a ProcessPoolExecutor.")
+    check_workers(executor)
     plan = _Plan(trials)
     done = {trial: fitted for trial in trials if (fitted := _load(plan.file(trial)))}
     waiting = [trial for trial in trials if trial not in done]
     stopped = None
     cache.prune()
-    with progress_bar(progress, f"{len(waiting)} of {len(trials)} models") as report, suppress(Stop):
-        finished = _here(waiting, report, on_epoch) if executor is None else _there(waiting, plan, executor, report)
+    with progress_bar(progress, f"Fitting {len(waiting)} of {len(trials)} models") as report, suppress(Stop):
+        finished = _anywhere(waiting, plan, executor, report, on_epoch)
         for trial, fitted, is_whole in finished:
             done[trial] = fitted
             if not is_whole:
@@ -133,6 +141,14 @@ class _Plan:
     def scored(self, trial: Trial) -> Coverage:
         return self._parts(trial)[trial.part]
 
+    def memory(self, trial: Trial) -> int:
+        """Roughly what a fit needs: its parameters with their optimiser, or a kernel's square matrices."""
+        rows, kind = self._parts(trial)["train"].rows, composer_class(trial.composer)
+        options, recipe = trial.planned()
+        if issubclass(kind, ClosedForm):
+            return 16 * len(rows) ** 2
+        return memory_needed(kind.outline(trial.space.dimensions, len(rows[:, :2].unique()), **options), recipe)
+
     def file(self, trial: Trial) -> Path:
         parts = self._parts(trial)
         rows = [parts[name].rows for name in ("train", "dev", trial.part)]
@@ -140,9 +156,33 @@ class _Plan:
         return cache.fit_folder(composer_class(trial.composer), trial.space, rows, settings) / "trial"
 
 
-def _here(
-    trials: list[Trial], report: Progress, on_epoch: Callable[[Trial, History], None] | None
+def _anywhere(
+    trials: list[Trial], plan: _Plan, workers: Workers | None, report: Progress, on_epoch: OnEpoch | None
 ) -> Iterator[tuple[Trial, _Fitted, bool]]:
+    """By default the fits start here, and move to local processes if their pace says that this will pay.
+
+    A GPU is not shared between processes, and only fits that run here can report their epochs.
+    """
+    done, start = 0, time.perf_counter()
+    if workers in (None, HERE):
+        may_move = workers is None and on_epoch is None and all(trial.space.device.type == "cpu" for trial in trials)
+        for done, finished in enumerate(_here(trials, report, on_epoch), 1):
+            yield finished
+            left = len(trials) - done
+            pays = left > 1 and left * (time.perf_counter() - start) / done > WORTH_PROCESSES
+            if may_move and pays and _are_light(trials[done:], plan):
+                break
+    if done < len(trials):
+        yield from _there(trials[done:], plan, workers or PROCESSES, report)
+
+
+def _are_light(trials: list[Trial], plan: _Plan) -> bool:
+    """Whether each local process has room for any of these models."""
+    processes = local_processes()
+    return processes > 1 and processes * max(map(plan.memory, trials)) < free_main_memory() / 2
+
+
+def _here(trials: list[Trial], report: Progress, on_epoch: OnEpoch | None) -> Iterator[tuple[Trial, _Fitted, bool]]:
     is_whole = True
 
     def tell(at: int, share: float | None, text: str) -> None:
@@ -163,25 +203,19 @@ def _here(
 
 
 def _there(
-    trials: list[Trial], plan: _Plan, executor: Executor, report: Progress
+    trials: list[Trial], plan: _Plan, workers: Workers, report: Progress
 ) -> Iterator[tuple[Trial, _Fitted, bool]]:
     parcels = {}
     for space in {trial.space for trial in trials}:
         small = space.subset(plan.dictionaries[space])
         extras = {name: getattr(small, name) for name in ("name", "lexicon", "compounds", "provenance")}
         parcels[space] = small.words, small.vectors.cpu().numpy(), extras
-    futures = {
-        executor.submit(_work, composer_class(trial.composer), vars(trial) | {"space": parcels[trial.space]}): trial
-        for trial in trials
-    }
-    try:
-        report(0, "sent to the workers")
-        for count, future in enumerate(as_completed(futures), 1):
-            yield futures[future], future.result(), True
-            report(count / len(trials), f"{count} finished")
-    finally:
-        for future in futures:
-            future.cancel()
+    jobs = (partial(_work, composer_class(t.composer), vars(t) | {"space": parcels[t.space]}) for t in trials)
+    report(0, "sent to the workers")
+    with closing(results(jobs, workers)) as fits:
+        for count, (trial, fitted) in enumerate(zip(trials, fits, strict=True), 1):
+            yield trial, fitted, True
+            report(count / len(trials), f"{count} of {len(trials)} finished")
 
 
 def _work(kind: type[Composer], fields: dict[str, Any]) -> _Fitted:
@@ -195,8 +229,8 @@ def _work(kind: type[Composer], fields: dict[str, Any]) -> _Fitted:
 def _fit(trial: Trial, progress: Progress | bool, on_epoch: Callable[[History], None] | None) -> _Fitted:
     start = time.perf_counter()
     model = fit(trial.composer, trial.space, trial.split, progress=progress, on_epoch=on_epoch, **trial.settings)
-    if trial.space.vectors.is_cuda:
-        torch.cuda.synchronize(trial.space.vectors.device)
+    if trial.space.device.type == "cuda":
+        torch.cuda.synchronize(trial.space.device)
     seconds = time.perf_counter() - start
     composed = model.held_out_rows(cover(trial.space, getattr(trial.split, trial.part)).rows)
     return _Fitted(composed.cpu().numpy(), model.composer.parameter_count(), seconds, model.history)

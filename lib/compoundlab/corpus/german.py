@@ -1,72 +1,109 @@
 """German text as lemmas. Its compounds are single words already, but each is spread over several forms."""
 
-from pathlib import Path
+import re
 
+import numpy as np
 import polars as pl
 
-from compoundlab.corpus.preparing import Tally, batches, write_sentences
+from compoundlab.corpus.languages import CLASSES, LETTERS, Language
+from compoundlab.corpus.tokens import Tokens
 from compoundlab.datasets.german.lexicon import embedded_lexicon
-from compoundlab.datasets.german.splitting import noun_lemma
+from compoundlab.datasets.german.splitting import find_compounds, noun_lemma
+from compoundlab.progress import tracked
 
-_TOKEN = r"\p{L}[\p{L}\p{M}]*(?:-\p{L}[\p{L}\p{M}]*)*|\p{N}[\p{L}\p{N}]*(?:[.,]\p{N}+)*|[.!?:]"
 # A capital doesn't tell a noun from a name, but an article or a declined adjective before it mostly does.
 _BEFORE_NOUN = r"^(d(er|ie|as|es|em|en)|ein|kein|sein|ihr|[iav]o?m|zu[mr]|beim|ins|\p{Ll}{2,}e[mnrs]?)$"
+NAME_SHARE = 0.75
 
 
-def tokenise(lines: list[str]) -> pl.DataFrame:
-    """One row a token: line, token, initial (in its sentence), named (not after an article or adjective)."""
-    token = pl.col("token")
-    before = pl.when(pl.col("line") == pl.col("line").shift()).then(token.shift())
-    opens = token.is_in([".", "!", "?", ":"])
-    return (
-        pl.DataFrame({"text": lines}, schema={"text": pl.String})
-        .with_row_index("line")
-        .select("line", token=pl.col("text").str.normalize("NFC").str.replace_all("\xad", "").str.extract_all(_TOKEN))
-        .explode("token", empty_as_null=False)
-        .drop_nulls()
-        .with_columns(
-            initial=before.is_null() | opens.shift(fill_value=True),
-            named=~before.str.to_lowercase().str.contains(_BEFORE_NOUN).fill_null(False),
-        )
-        .filter(~opens)
+class German(Language):
+    word_pattern = rf"{LETTERS}(?:-{LETTERS})*"
+
+    def split(self, chunks: pl.Series) -> pl.Series:
+        """A hyphen divides a token, unless the whole is a word: *E-Mail*, *Fußball-Verein*."""
+        tokens = super().split(chunks)
+        hyphenated = chunks.str.contains(r"\p{L}-\p{L}")
+        divided = [
+            [
+                part
+                for token in row
+                for part in ([token] if _whole(token.strip()) else re.split("(-)", token))
+                if part.strip()
+            ]
+            for row in tokens.filter(hyphenated).to_list()
+        ]
+        order = np.argsort(np.argsort(hyphenated.to_numpy(), kind="stable"))
+        return pl.concat([tokens.filter(~hyphenated), pl.Series(divided, dtype=tokens.dtype)])[order]
+
+    def cased(self, word: pl.Expr) -> pl.Expr:
+        return word
+
+    def describe(self, tokens: Tokens) -> pl.DataFrame:
+        types = super().describe(tokens)
+        word, occurrences = pl.col("word"), pl.col("occurrences")
+        if not types["lemma"].count():
+            types = _lemmatised(types)
+        if not types["tag"].count():
+            listed = embedded_lexicon().words.filter(pos="noun")["lemma"].implode()
+            types = types.with_columns(bare=_without_article(types, tokens))
+            is_bare = pl.col("bare").sum().over("word")
+            is_name = ~word.is_in(listed) & (is_bare > NAME_SHARE * occurrences.sum().over("word"))
+            pos = pl.when((pl.col("pos") == "noun") & is_name).then(pl.lit("name")).otherwise("pos")
+            types = types.with_columns(pos=pos.cast(CLASSES))
+        return types.with_columns(singular=word, named=(pl.col("pos") == "name") * occurrences)
+
+    def closed_compounds(self, types: pl.DataFrame, min_count: int) -> pl.DataFrame:
+        words = types.drop_nulls("word").group_by("word").agg(pl.col("occurrences", "named").sum())
+        words = words.filter(pl.col("occurrences") >= min_count).sort("word")
+        names = words.filter(pl.col("named") > NAME_SHARE * pl.col("occurrences"))["word"].implode()
+        found = find_compounds(words["word"].to_list()).filter(~pl.col("compound").is_in(names))
+        counts = words.select(compound="word", frequency="occurrences")
+        return found.join(counts, "compound").sort("frequency", "compound", descending=[True, False])
+
+
+def _whole(token: str) -> str | None:
+    nouns = embedded_lexicon().nouns
+    return next(
+        (form for form in (token, token.replace("-", "")) if token[0].isupper() and form.lower() in nouns), None
     )
 
 
-def lemmas(token: str) -> list[str]:
-    """What a token becomes. A hyphen divides it, unless the whole is a word: *E-Mail*, *Fußball-Verein*."""
+def _analysis(token: str) -> tuple[str, str]:
+    """Lemma and class."""
     lexicon = embedded_lexicon()
-    if not token[0].isalpha():
-        return ["0"]
-    if "-" in token:
-        whole = next((form for form in (token, token.replace("-", "")) if form.lower() in lexicon.nouns), None)
-        if whole and token[0].isupper():
-            return [noun_lemma(whole)]
-        return [lemma for part in token.split("-") for lemma in lemmas(part)]
-    if token.istitle():
-        return [noun_lemma(token)]
-    row = lexicon.forms["verb"].get(token, lexicon.forms["adjective"].get(token))
-    return [token if row is None else lexicon[row].lemma]
+    if "-" in token or token.istitle():
+        return noun_lemma(_whole(token) or token if "-" in token else token), "noun"
+    for pos in ("verb", "adjective"):
+        if (row := lexicon.forms[pos].get(token)) is not None:
+            return lexicon[row].lemma, pos
+    return token, "other"
 
 
-def write_lemmas(files: list[Path], text: Path) -> pl.DataFrame:
-    """Write the corpus as lemmas, and count them: word, occurrences, named."""
-    seen = Tally("initial")
-    for lines in batches(files, "Finding words"):
-        seen.add(tokenise(lines).rename({"token": "word"}))
-    types = seen.total()
-    inside = dict(types.select("word", pl.col("occurrences") - pl.col("initial")).rows())
-    # At the start of a sentence, a word has the case that it mostly has elsewhere.
-    lowered = [word for word, n in inside.items() if inside.get(word.lower(), 0) > n]
-    table = pl.DataFrame(
-        {"token": list(inside), "word": [lemmas(word) for word in inside]}, {"token": str, "word": pl.List(str)}
+def _lemmatised(types: pl.DataFrame) -> pl.DataFrame:
+    """At the start of a sentence, a word has the case that it mostly has elsewhere."""
+    word, lower = pl.col("word"), pl.col("word").str.to_lowercase()
+    inside = types.filter(~pl.col("initial")).drop_nulls("word").group_by("word").agg(pl.col("occurrences").sum())
+
+    def uses(form: pl.Expr) -> pl.Expr:
+        return form.replace_strict(inside["word"], inside["occurrences"], default=0, return_dtype=pl.Int64)
+
+    types = types.with_columns(word=pl.when(pl.col("initial") & (uses(lower) > uses(word))).then(lower).otherwise(word))
+    forms = types["word"].drop_nulls().unique()
+    batches = [forms[start : start + 20_000] for start in range(0, len(forms), 20_000)]
+    rows = [(form, *_analysis(form)) for batch in tracked(batches, "Lemmatising", len(batches)) for form in batch]
+    table = pl.DataFrame(rows, {"word": str, "found": str, "guess": CLASSES}, orient="row")
+    return (
+        types.join(table, "word", "left", maintain_order="left")
+        .with_columns(word="found", pos=pl.col("pos").fill_null(pl.col("guess")))
+        .drop("found", "guess")
     )
-    token = pl.col("token")
-    cased = pl.when(pl.col("initial") & token.is_in(lowered)).then(token.str.to_lowercase()).otherwise(token)
-    parts = (
-        tokenise(lines)
-        .with_columns(cased)
-        .join(table, "token", maintain_order="left")
-        .explode("word", empty_as_null=False)
-        for lines in batches(files, "Lemmatising")
-    )
-    return write_sentences(parts, text)
+
+
+def _without_article(types: pl.DataFrame, tokens: Tokens) -> np.ndarray:
+    announces = types["key"].str.contains(_BEFORE_NOUN).fill_null(False).to_numpy()
+    is_quote = types["form"].str.contains(r"^ ?[\p{Pi}\p{Pf}\p{Ps}\"]$").to_numpy()
+    counts = types["occurrences"].to_numpy().copy()
+    for shard in tokens.shards("Finding names"):
+        ids = shard.ids[~is_quote[shard.ids]]
+        np.subtract.at(counts, ids[1:][announces[ids[:-1]]], 1)
+    return counts

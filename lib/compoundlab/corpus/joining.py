@@ -1,127 +1,184 @@
-"""Turning text into tokens, with each compound as one token."""
+"""The corpus as words, with each compound as one."""
 
-from collections.abc import Collection
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from pathlib import Path
 
+import numpy as np
 import polars as pl
 
-from compoundlab.spelling import pieces, plurals
+from compoundlab.corpus.encoding import Ints, distinct, runs
+from compoundlab.corpus.languages import CLASSES, NAME_MARK, Language
+from compoundlab.corpus.matching import Matcher, Matches
+from compoundlab.corpus.tokens import Shard, Tokens
+from compoundlab.corpus.work import Part, Step, digest
+from compoundlab.progress import tracked
+from compoundlab.workers import HERE
 
-# A word keeps the hyphen before it. Punctuation is a token, so that "olive, oil" is not a pair.
-_TOKEN = r"-?\p{L}[\p{L}\p{M}]*(?:'\p{L}+)?|\p{N}[\p{L}\p{N}]*(?:[.,]\p{N}+)*|\S"
-# With one of these, two words are a compound only when hyphenated or in capitals: a has-been, vitamin A.
-_FUNCTION_WORDS = frozenset(
-    "a about after all an and are around as at away be been between by do down for from has have he her how i "
-    "in is it me my no not of off on or out over she so the through to under up we what who with you".split()
-)
-_ALSO_MODIFIERS = frozenset({"away", "down", "up"})  # before a noun they are adjectives: down payment
-NAME_MARK = "/name"
+CLASS_NAMES = CLASSES.categories.to_list()
 
 
-def tokenise(lines: list[str]) -> pl.DataFrame:
-    """One row a token: line, word (lower case), possessive, hyphen (before it), capital, upper, initial."""
-    text = pl.col("text").str.normalize("NFC").str.replace_many(["’", "\u2010", "\u2011", "_"], ["'", "-", "-", "-"])
-    token = pl.col("token")
-    tokens = (
-        pl.DataFrame({"text": lines}, schema={"text": pl.String})
-        .with_row_index("line")
-        .select("line", token=text.str.extract_all(_TOKEN))
-        .explode("token", empty_as_null=False)
-        .drop_nulls()
-    )
-    # Every question is asked once for each distinct token, not for each occurrence.
-    bare = token.str.strip_prefix("-")
-    types = tokens.select(token.unique()).with_columns(
-        word=pl.when(bare.str.contains(r"^\p{L}"))
-        .then(bare.str.to_lowercase().str.strip_suffix("'s"))
-        .when(bare.str.contains(r"^\p{N}"))
-        .then(pl.lit("0")),
-        possessive=token.str.ends_with("'s"),
-        hyphen=token.str.starts_with("-"),
-        capital=bare.str.contains(r"^\p{Lu}\p{Ll}"),
-        upper=bare.str.contains(r"^\p{Lu}+$"),
-        opens=token.is_in([".", "!", "?", ":"]),
-    )
-    new_line = pl.col("line").ne_missing(pl.col("line").shift())
-    return (
-        tokens.join(types, on="token", how="left", maintain_order="left")
-        .with_columns(initial=new_line | pl.col("opens").shift(fill_value=True))
-        .drop("token", "opens")
-    )
+@dataclass(frozen=True)
+class Text:
+    """One shard without its punctuation."""
 
+    shard: Shard
+    compounds: Matches
+    at: Ints  # the token at which each word starts
+    words: Ints  # rows of `Joined.words`
+    type_classes: Ints
 
-class Joiner:
-    """Finds the given compounds (``olive_oil``, ``honeymoon``) with their plural and hyphenated spellings."""
+    @cached_property
+    def lines(self) -> Ints:
+        return np.searchsorted(self.at, self.shard.lines).astype(np.int32)
 
-    def __init__(self, compounds: pl.DataFrame) -> None:
-        pairs: dict[tuple[str, bool, str], tuple[str, bool]] = {}
-        closed: dict[str, str] = {}
-        rows = compounds.select("modifier", "head", "compound").rows()
-        # Plurals are entered first: where a list has "civil right" and "civil rights", they are one compound.
-        for inflect in (plurals, lambda word: [word]):
-            for *_, compound in rows:
-                if len(pieces(compound)) == 2:
-                    first, second = pieces(compound)
-                    needs_hyphen = second in _FUNCTION_WORDS or first in _FUNCTION_WORDS - _ALSO_MODIFIERS
-                    for form in inflect(second):
-                        key = (first.removesuffix("'s"), first.endswith("'s"), form)
-                        pairs.setdefault(key, (compound, needs_hyphen))
-                    continue
-                for form in inflect(compound):
-                    closed.setdefault(form, compound)
-        for modifier, head, compound in rows:
-            for form in (head, *plurals(head)) if compound == modifier + head else ():
-                pairs.setdefault((modifier, False, form), (closed[compound], True))  # honey-moon
-        self._closed = closed
-        self._pairs = pl.DataFrame(
-            [(*key, *value) for key, value in pairs.items()],
-            schema={"word": str, "possessive": bool, "next": str, "compound": str, "needs_hyphen": bool},
-            orient="row",
-        )
+    @cached_property
+    def ends(self) -> Ints:
+        """The last token of each word."""
+        ends = self.at.copy()
+        ends[self._joined] = self.compounds.end
+        return ends
 
-    def mark(self, lines: list[str]) -> pl.DataFrame:
-        """The tokens, with the ``compound`` that starts at each. Neighbouring compounds may overlap."""
-        follows = pl.col("line") == pl.col("line").shift(-1)
-        is_name = pl.col("capital").shift(-1)  # the White House
-        in_capitals = pl.col("upper") & ~pl.col("initial")
-        is_marked = pl.col("hyphen").shift(-1) | in_capitals | in_capitals.shift(-1)
-        return (
-            tokenise(lines)
-            .with_columns(next=pl.when(follows & ~is_name).then(pl.col("word").shift(-1)))
-            .join(self._pairs, on=["word", "possessive", "next"], how="left", maintain_order="left")
-            .select(
-                "line",
-                pl.col("word").replace(self._closed),
-                named=pl.col("capital") & ~pl.col("initial"),
-                compound=pl.when(~pl.col("needs_hyphen") | is_marked).then("compound"),
-            )
-        )
+    @cached_property
+    def classes(self) -> Ints:
+        """Rows of CLASS_NAMES."""
+        classes = self.type_classes[self.shard.ids[self.at]]
+        classes[self._joined] = CLASS_NAMES.index("noun")
+        return classes
 
-    def join(self, lines: list[str], needy: Collection[str] = (), names: Collection[str] = ()) -> pl.DataFrame:
-        """One row a token of the joined text: line, word, named.
+    @cached_property
+    def _joined(self) -> Ints:
+        return np.searchsorted(self.at, self.compounds.start)
 
-        Of two overlapping compounds the left one is joined (*high_school student*), unless the right one
-        is ``needy`` and has no occurrences to spare. Two needy ones take turns. The words in ``names`` get a
-        token of their own where they are capitalised inside a sentence, so *Apple* does not colour *apple*.
+    def links(self) -> tuple[Ints, Ints]:
+        """The position of each word's governor, or -1, and the type that names their relation.
+
+        A compound hangs where the last of its tokens that is governed from outside does.
         """
-        found = pl.col("compound").is_not_null()
-        wanted, starts, claim = pl.col("wanted"), pl.col("starts"), pl.col("claim")
-        at = pl.int_range(pl.len())
-        rival = pl.max_horizontal(claim.shift(1, fill_value=0), claim.shift(-1, fill_value=0))
-        run_start = pl.when(~wanted).then(at + 1).forward_fill().fill_null(0)
-        word = pl.col("word")
-        return (
-            self.mark(lines)
-            .with_columns(claim=pl.when(pl.col("compound").is_in(list(needy))).then(1 + at % 2).otherwise(0))
-            .with_columns(wanted=found & (claim >= rival))
-            .with_columns(starts=wanted & ((at - run_start) % 2 == 0))
-            .filter(~starts.shift(fill_value=False) & word.is_not_null())
-            .select(
-                "line",
-                word=pl.when(starts)
-                .then("compound")
-                .when(pl.col("named") & word.is_in(list(names)))
-                .then(word + NAME_MARK)
-                .otherwise(word),
-                named=pl.col("named") & ~starts,
-            )
+        lengths = self.ends - self.at + 1
+        tokens, own = runs(self.at, lengths), np.repeat(np.arange(len(self.at)), lengths)
+        position = np.full(len(self.shard.ids), -1)
+        position[tokens] = own
+        distances = np.zeros_like(tokens) if self.shard.governors is None else self.shard.governors[tokens]
+        governor = np.where(distances != 0, position[tokens + distances], -1)
+        outward = governor != own
+        governors, types = np.full(len(self.at), -1, np.int32), self.shard.ids[self.ends]
+        governors[own[outward]], types[own[outward]] = governor[outward], self.shard.ids[tokens[outward]]
+        return governors, types
+
+
+class Joined:
+    """``words`` has word, occurrences and named. Its first ``size`` rows are the vocabulary, commonest first.
+
+    A compound of several tokens is joined if it occurs ``min_count`` times.
+    """
+
+    def __init__(
+        self,
+        tokens: Tokens,
+        types: pl.DataFrame,
+        compounds: pl.DataFrame,
+        language: Language,
+        min_count: int,
+        work: Path,
+    ) -> None:
+        self._tokens = tokens
+        self.key = digest(tokens.key, compounds.select("modifier", "head", "compound").rows(), min_count)
+        self._step = Step(work, "joined", self.key)
+        self._classes = types["pos"].fill_null("other").to_physical().to_numpy()
+        whole = self._step.once(partial(self._survey, types, compounds, language, min_count))
+        self.words: pl.DataFrame = whole["words"]
+        self.size = int(whole["size"][0])
+        self._of_type, self._of_compound = whole["of_type"], whole["of_compound"]
+        self._attested, self._needy = whole["attested"], whole["needy"]
+
+    def __len__(self) -> int:
+        return len(self._tokens)
+
+    def __getitem__(self, number: int) -> Text:
+        shard, chosen = self._tokens[number], self._chosen(number)
+        words = self._of_type[shard.ids]
+        words[_covered(chosen)] = -1
+        words[chosen.start] = self._of_compound[chosen.compound]
+        at = np.flatnonzero(words >= 0)
+        return Text(shard, chosen, at, words[at], self._classes)
+
+    def texts(self, task: str) -> Iterator[Text]:
+        return (self[number] for number in tracked(range(len(self)), task, len(self)))
+
+    def _chosen(self, number: int) -> Matches:
+        found = Matches(**self._step.load(number))
+        return without_overlaps(found.where(self._attested[found.compound]), self._needy)
+
+    def _survey(self, types: pl.DataFrame, compounds: pl.DataFrame, language: Language, min_count: int) -> Part:
+        matcher = cache(partial(Matcher, types, compounds, language))
+
+        def find(number: int) -> Part:
+            return matcher().find(self._tokens[number])._asdict()
+
+        occurrences, single = types["occurrences"].to_numpy().copy(), matcher().single
+        seen, contested, joined = np.zeros((3, len(compounds)), np.int64)
+        np.add.at(seen, single[single >= 0], occurrences[single >= 0])
+        for part in self._step.each("Finding compounds", len(self), lambda number: partial(find, number), HERE):
+            found = Matches(**part)
+            np.add.at(seen, found.compound, 1)
+            np.add.at(contested, found.compound[(overlaps := found.overlap_next()) | np.roll(overlaps, 1)], 1)
+        self._attested, self._needy = seen >= min_count, seen - contested < min_count
+        for number, shard in enumerate(self._tokens.shards("Joining compounds")):
+            chosen = self._chosen(number)
+            np.add.at(joined, chosen.compound, 1)
+            np.subtract.at(occurrences, shard.ids[_covered(chosen)], 1)
+
+        listed = pl.concat([compounds["compound"], pl.Series([None], dtype=pl.String)])[single]
+        is_word = types["word"].is_not_null().to_numpy()
+        # Wildcats inside a sentence goes with the name Wildcat, if that is kept apart.
+        name = pl.lit(listed + NAME_MARK)
+        word = pl.when((pl.col("named") > 0) & name.is_in(pl.col("word").implode())).then(name)
+        uses = pl.concat(
+            [
+                types.select(
+                    word=pl.coalesce(word, listed, "word"),
+                    occurrences=occurrences,
+                    named=pl.min_horizontal("named", pl.lit(occurrences)),
+                    listed=False,
+                ).filter(is_word),
+                compounds.select(word="compound").with_columns(
+                    occurrences=joined, named=0 * joined, listed=self._attested
+                ),
+            ]
         )
+        numbers, _ = distinct(uses["word"])
+        # A compound that lost an overlap or two still gets its vector.
+        kept = (pl.col("occurrences") >= min_count) | ((pl.col("listed") > 0) & (pl.col("occurrences") > 0))
+        words = uses.with_columns(number=numbers).group_by("number").agg(pl.first("word"), pl.exclude("word").sum())
+        words = words.with_columns(kept=kept).sort("kept", "occurrences", "word", descending=[True, True, False])
+        rows = np.argsort(words["number"].to_numpy()).astype(np.int32)[numbers]
+        of_type = np.full(len(types), -1, np.int32)
+        of_type[is_word] = rows[: is_word.sum()]
+        return {
+            "words": words.filter(pl.col("occurrences") > 0).select("word", "occurrences", "named"),
+            "size": np.array([words["kept"].sum()]),
+            "of_type": of_type,
+            "of_compound": rows[is_word.sum() :],
+            "attested": self._attested,
+            "needy": self._needy,
+        }
+
+
+def without_overlaps(found: Matches, needy: np.ndarray) -> Matches:
+    """Of two overlapping compounds the left one is joined (*high_school student*), unless the right one is
+    ``needy`` and has no occurrences to spare. Two needy ones take turns.
+    """
+    claim = needy[found.compound] * (1 + (np.arange(len(found.start)) + found.start // 64) % 2)
+    overlaps = found.overlap_next()
+    rival = np.maximum(np.roll(claim, -1) * overlaps, np.roll(claim * overlaps, 1))
+    found = found.where(claim >= rival)
+    at = np.arange(len(found.start))
+    run_start = np.maximum.accumulate(at * ~np.roll(found.overlap_next(), 1))
+    found = found.where((at - run_start) % 2 == 0)
+    return found.where(found.start > np.maximum.accumulate(np.append(-1, found.end))[:-1])  # a long one reaches further
+
+
+def _covered(matches: Matches) -> Ints:
+    return runs(matches.start, matches.end - matches.start + 1)

@@ -1,65 +1,126 @@
-"""Streaming the text of a corpus."""
+"""Streaming the files of a corpus in blocks, each of which becomes one shard."""
 
 import json
 import lzma
 import re
 import zlib
 from collections.abc import Iterator
-from pathlib import Path
+from typing import IO, Any, NamedTuple
 
+import polars as pl
 import smart_open
 
+from compoundlab.corpus.sources import TAGGED, File
 from compoundlab.errors import InputError
 
-BATCH_CHARACTERS = 4_000_000
-_ENDING = re.compile(r"\.(txt|jsonl)(\.gz|\.bz2|\.xz)?$", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"^\s*$|^</s>|\t(SENT|\$\.)\t")
+_COLUMNS = re.compile(r"^\S+\t\S+\t\S+(\t.*)?$", re.MULTILINE)
+_YEAR = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?!\d)")
 
 
-def corpus_files(path: str | Path) -> list[Path]:
-    """The file itself, or the text files in and below a folder."""
-    path = Path(path)
-    if not path.exists():
-        raise InputError(f"The corpus {path} does not exist.")
-    if path.is_file():
-        return [path]
-    files = sorted(
-        file
-        for file in path.rglob("*")
-        if _ENDING.search(file.name)
-        and file.is_file()
-        # Hidden folders hold copies, and a .work folder holds this very corpus with its compounds joined.
-        and not any(part.startswith(".") or part.endswith(".work") for part in file.relative_to(path).parts)
-    )
-    if not files:
-        raise InputError(f"The folder {path} has no text files (.txt or .jsonl, also as .gz, .bz2 or .xz).")
-    return files
+class Passage(NamedTuple):
+    """A document, or whole lines or sentences of a long one."""
+
+    text: str
+    source: str  # a title, or the file's name
+    year: int | None
+    file: File
+    line: int = 1  # where it starts in a tagged file
 
 
-def line_batches(file: Path) -> Iterator[list[str]]:
-    """The lines of a UTF-8 file, a few megabytes at a time. Of JSON Lines, the field ``text`` is read."""
-    batch, size = [], 0
-    for line in _lines(file):
-        batch.append(line)
-        size += len(line)
-        if size >= BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def blocks(files: list[File], size: int) -> Iterator[list[Passage]]:
+    """Passages that add up to about ``size`` characters."""
+    block, filled = [], 0
+    for file in files:
+        for passage in _passages(file, max(size // 8, 1)):
+            block.append(passage)
+            filled += len(passage.text)
+            if filled >= size:
+                yield block
+                block, filled = [], 0
+    if block:
+        yield block
 
 
-def _lines(file: Path) -> Iterator[str]:
+def _passages(file: File, size: int) -> Iterator[Passage]:
     try:
-        with smart_open.open(file.resolve(), encoding="utf-8-sig") as stream:
-            if ".jsonl" not in file.name.lower():
-                yield from iter(lambda: stream.readline(BATCH_CHARACTERS), "")  # a corpus may be one line
-                return
-            for number, line in enumerate(stream, 1):
-                try:
-                    yield from json.loads(line)["text"].splitlines() if line.strip() else ()
-                except (ValueError, LookupError, TypeError, AttributeError) as error:
-                    raise InputError(f'{file}, line {number} is not a JSON object with a "text" string.') from error
+        if file.format == "parquet":
+            for number, record in enumerate(_rows(file), 1):
+                yield from _document(record, file, f"row {number}", size)
+            return
+        with smart_open.open(file.path, encoding="utf-8-sig") as stream:
+            yield from _records(stream, file, size) if file.format == "jsonl" else _pieces(stream, file, size)
     except UnicodeDecodeError as error:
-        raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
-    except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
-        raise InputError(f"{file} can't be read: {error}") from error
+        raise InputError(f"{file.path} is not UTF-8 text. Save it as UTF-8.") from error
+    except (EOFError, OSError, lzma.LZMAError, zlib.error, pl.exceptions.PolarsError) as error:
+        raise InputError(f"{file.path} can't be read: {error}") from error
+
+
+def _pieces(stream: IO[str], file: File, size: int) -> Iterator[Passage]:
+    line = 1
+    while text := stream.read(size):
+        rest = [stream.readline(size)]
+        if file.format in TAGGED:
+            rest[0] += "" if rest[0].endswith("\n") else stream.readline()
+            while len(rest) < 10_000 and (more := stream.readline()):
+                rest.append(more)
+                if _SENTENCE_END.search(more):
+                    break
+        elif not rest[0].endswith("\n"):  # a corpus may be one line: stop between two words
+            while len(rest) < 100 and (more := stream.read(1)).strip():
+                rest.append(more)
+        text += "".join(rest)
+        if line == 1 and file.format == "text":
+            _check_plain(text[:5000], file)
+        yield Passage(text, file.label, _year(file.label), file, line)
+        line += text.count("\n")
+
+
+def _check_plain(start: str, file: File) -> None:
+    if "\0" in start:
+        raise InputError(f"{file.path} is not UTF-8 text. Save it as UTF-8.")
+    if len(_COLUMNS.findall(start)) > max(start.count("\n") / 2, 2):
+        raise InputError(f"{file.path} seems to have one token a line. Give its format: vertical or conllu.")
+
+
+def _records(stream: IO[str], file: File, size: int) -> Iterator[Passage]:
+    for number, line in enumerate(stream, 1):
+        try:
+            record = json.loads(line) if line.strip() else {"text": None}
+        except (ValueError, RecursionError):
+            record = None
+        yield from _document(record, file, f"line {number}", size)
+
+
+def _rows(file: File) -> Iterator[dict[str, Any]]:
+    table = pl.scan_parquet(file.path, glob=False)
+    columns = table.collect_schema().names()
+    if "text" not in columns:
+        raise InputError(f"{file.path} has no column text. Its columns are: {', '.join(columns)}.")
+    wanted = [name for name in ("text", "title", "year", "date") if name in columns]
+    for batch in table.select(wanted).collect_batches(chunk_size=2000):
+        yield from batch.iter_rows(named=True)
+
+
+def _document(record: Any, file: File, place: str, size: int) -> Iterator[Passage]:
+    if not isinstance(record, dict) or not isinstance(text := record.get("text", 0), str | None):
+        kind = "JSON object" if file.format == "jsonl" else "record"
+        raise InputError(f'{file.path}, {place} is not a {kind} with a "text" string.')
+    title, year = str(record.get("title") or file.label), _year(record.get("year"), record.get("date"), file.label)
+    # Half of an emoji, as in a text that was cut off, is valid JSON but can't be encoded.
+    text, title = (part.encode(errors="replace").decode() for part in ("\n".join((text or "").splitlines()), title))
+    start = 0
+    while start < len(text):
+        ends = (text.find(mark, start + size, start + 2 * size) for mark in "\n ")
+        end = next((at for at in ends if at >= 0), start + 2 * size)
+        yield Passage(text[start:end], title, year, file)
+        start = end
+
+
+def _year(*places: Any) -> int | None:
+    """The first year that one of these holds.
+
+    >>> _year(None, "12/31/1999"), _year("1790-Washington-1"), _year("part-00012")
+    (1999, 1790, None)
+    """
+    return next((int(found[0]) for place in places if place and (found := _YEAR.search(str(place)))), None)

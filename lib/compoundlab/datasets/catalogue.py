@@ -3,7 +3,6 @@
 import copy
 import re
 from functools import cache, lru_cache
-from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +14,11 @@ from compoundlab.datasets.german.splitting import find_compounds
 from compoundlab.datasets.table_files import read_table
 from compoundlab.datasets.tables import COLUMNS, MIN_OCCURRENCES
 from compoundlab.device import get_device
-from compoundlab.errors import InputError, check_choice
+from compoundlab.errors import InputError, check_choice, check_whole
 from compoundlab.spaces.files import is_saved_space, read_space
 from compoundlab.spaces.pipelines import pipeline_folder, read_pipeline
 from compoundlab.spaces.space import KINDS, Space
+from compoundlab.spelling import check_language
 from compoundlab.storage import shipped
 
 DEFAULT_SPACE = "en-wiki"
@@ -44,10 +44,10 @@ def load_space(
     ``compounds`` becomes the space's list. Without one, other tools' vectors get the compounds that their
     spelling shows, which in German the splitter finds. ``limit`` keeps only the first words.
     """
-    if limit is not None and (not isinstance(limit, Integral) or limit < 1):
-        raise InputError("limit is a whole number, at least 1.")
-    if language is not None and not re.fullmatch("[a-z]{2,3}", language):
-        raise InputError(f"language is a code such as en or de, not {language!r}.")
+    if limit is not None:
+        check_whole("limit", limit, 1)
+    if language is not None:
+        check_language(language)
     if kind is not None:
         check_choice("kind of space", kind, KINDS)
     space, is_new = _open(source, limit)

@@ -76,7 +76,7 @@ def cover(space: Space, compounds: pl.DataFrame) -> Coverage:
     reason = pl.Series("reason", reasons, pl.String)
     return Coverage(
         table.filter(reason.is_null()),
-        torch.tensor(found, dtype=torch.long, device=space.vectors.device).view(-1, 3),
+        torch.tensor(found, dtype=torch.long, device=space.device).view(-1, 3),
         table.with_columns(reason).filter(reason.is_not_null()),
         dict(Counter(_style(space.words[rows[2] or 0]) for rows in found).most_common()),
     )

@@ -16,7 +16,6 @@ from torch.nn.functional import normalize
 
 import compoundlab
 from compoundlab.composition import cache
-from compoundlab.composition.composer import Progress
 from compoundlab.composition.ranks import cosines
 from compoundlab.composition.registry import DEFAULT_COMPOSER, composer_class
 from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_compounds, load_space
@@ -25,6 +24,7 @@ from compoundlab.datasets.tables import with_results
 from compoundlab.errors import InputError, check_choice
 from compoundlab.exploration.compounds import compound_index
 from compoundlab.exploration.exploring import held_out
+from compoundlab.progress import Progress
 from compoundlab.spaces import layout
 from compoundlab.spaces.layout import UmapSettings
 from compoundlab.spaces.projection import METHODS

@@ -8,7 +8,6 @@ import polars as pl
 import torch
 from torch import Tensor
 
-from compoundlab.composition.composer import Progress
 from compoundlab.composition.held_out import HeldOut
 from compoundlab.composition.ranks import cosines
 from compoundlab.composition.registry import DEFAULT_COMPOSER, composer_class
@@ -17,6 +16,7 @@ from compoundlab.errors import InputError
 from compoundlab.exploration.compounds import Compound, CompoundIndex, compound_index
 from compoundlab.exploration.languages import space_for
 from compoundlab.exploration.result import OBSERVED, Exploration
+from compoundlab.progress import Progress
 from compoundlab.spaces.space import Space
 
 MAX_K = 30  # beyond this the labels of a map are no longer legible
@@ -89,7 +89,7 @@ def explore(
 def _score(model: HeldOut, target: Compound, vector: Tensor) -> dict[str, float]:
     assert target.word is not None
     space, composed = model.space, vector[None]
-    row = torch.tensor([space.row(target.word)], device=space.vectors.device)
+    row = torch.tensor([space.row(target.word)], device=space.device)
     scores = {"cosine": float(cosines(composed, space.vectors[row])), "rank": int(model.rank(composed, row))}
     if peers := model.peers(target.modifier, target.head):
         below = float((peers.cosines < scores["cosine"]).double().mean())

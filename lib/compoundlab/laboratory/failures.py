@@ -1,7 +1,6 @@
 """Where composition fails (Dima 2019 §6.1.2): lexicalised compounds, and what training on them does."""
 
 from collections.abc import Sequence
-from concurrent.futures import Executor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,15 +12,16 @@ from compoundlab.composition.fitting import fit
 from compoundlab.composition.leaderboard import Leaderboard
 from compoundlab.composition.ranks import GOOD_RANK, cosines
 from compoundlab.composition.registry import DEFAULT_COMPOSER
-from compoundlab.composition.report import Report
+from compoundlab.composition.report import Report, means
 from compoundlab.composition.sweeps import cross_validate, space_and_split
 from compoundlab.composition.trials import Trial, run_trials
 from compoundlab.datasets.coverage import cover
 from compoundlab.datasets.splits import Split
 from compoundlab.exploration.compounds import listed_words
-from compoundlab.laboratory.finding import Axis, Finding, means
+from compoundlab.laboratory.finding import Axis, Finding
 from compoundlab.laboratory.size import recipe
 from compoundlab.spaces.space import Space
+from compoundlab.workers import Workers
 
 _HELD_OUT = Axis("cosine", "cosine, from a model that never saw the compound")
 
@@ -30,7 +30,7 @@ def _composer(full: bool) -> str:
     return "multimatrix" if full else DEFAULT_COMPOSER
 
 
-def _held_out(space: Space, split: Split, compounds: pl.DataFrame, full: bool, executor: Executor | None) -> Report:
+def _held_out(space: Space, split: Split, compounds: pl.DataFrame, full: bool, executor: Workers | None) -> Report:
     """The thesis trains multimatrix on ten folds. The default composer leaves each compound out in one fit."""
     if full:
         return cross_validate(_composer(full), space, compounds, folds=10, executor=executor, recipe="thesis")
@@ -38,7 +38,7 @@ def _held_out(space: Space, split: Split, compounds: pl.DataFrame, full: bool, e
 
 
 def failures(
-    space: str | Path | Space, mark: Sequence[str] = (), *, full: bool = False, executor: Executor | None = None
+    space: str | Path | Space, mark: Sequence[str] = (), *, full: bool = False, executor: Workers | None = None
 ) -> Finding:
     """All compounds by their held-out cosine, lowest first, with its ``percentile``. The chart names ``mark``."""
     space, split = space_and_split(space)
@@ -78,7 +78,7 @@ def memorisation(
     return Finding("Memorisation", space, report.composer, table, summary, report.skipped, _HELD_OUT, y, marked)
 
 
-def training_order(space: str | Path | Space, *, full: bool = False, executor: Executor | None = None) -> Leaderboard:
+def training_order(space: str | Path | Space, *, full: bool = False, executor: Workers | None = None) -> Leaderboard:
     """Training on a growing share of the data: at random, or by held-out cosine (Table 6.2).
 
     The order is found within the training part, so that test has no say in it.

@@ -1,15 +1,12 @@
 """A result with one row a compound, which is drawn as a histogram or a scatter plot."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, NamedTuple
 
-import numpy as np
 import polars as pl
 
 import compoundlab
 from compoundlab.composition.display import ShownAsChart
-from compoundlab.composition.report import bootstrap
 from compoundlab.spaces.space import Space
 
 
@@ -36,14 +33,3 @@ class Finding(ShownAsChart):
 
     def __repr__(self) -> str:
         return f"{self.title}\n{self.summary}\n{self.table}"
-
-
-def means(measures: dict[str, pl.Series]) -> pl.DataFrame:
-    """The mean of each series with its 95% bootstrap interval."""
-    mean: Any = partial(np.mean, axis=-1)
-    rows = [
-        (name, float(mean(values)), *bootstrap(mean, values), len(values))
-        for name, series in measures.items()
-        if len(values := series.cast(float).to_numpy())
-    ]
-    return pl.DataFrame(rows, ["measure", "value", "low", "high", "n"], orient="row")

@@ -14,11 +14,12 @@ from compoundlab.composition.fitting import fit
 from compoundlab.composition.model import Model
 from compoundlab.composition.ranks import GOOD_RANK, cosines
 from compoundlab.composition.registry import COMPOSERS, composer_class
+from compoundlab.composition.report import means
 from compoundlab.composition.sweeps import space_and_split
 from compoundlab.datasets.coverage import cover
 from compoundlab.exploration.compounds import Compound, compound_index
 from compoundlab.exploration.exploring import neighbours
-from compoundlab.laboratory.finding import Axis, Finding, means
+from compoundlab.laboratory.finding import Axis, Finding
 from compoundlab.laboratory.size import learns
 from compoundlab.spaces.space import Space
 from compoundlab.spelling import readable

@@ -1,7 +1,6 @@
 """What normalisation, dimension and dropout do (Dima 2019 §5.4.2, §5.4.3). These are choices, so dev is scored."""
 
 from collections.abc import Sequence
-from concurrent.futures import Executor
 from pathlib import Path
 
 from compoundlab.composition.fitting import setting_names
@@ -11,6 +10,7 @@ from compoundlab.composition.sweeps import space_and_split
 from compoundlab.composition.trials import Trial, run_trials
 from compoundlab.laboratory.size import choose, recipe
 from compoundlab.spaces.space import Space
+from compoundlab.workers import Workers
 
 _LESSON = ("addition", "matrix", "kernel")
 
@@ -20,7 +20,7 @@ def normalisation(
     composers: Sequence[str] | None = None,
     *,
     full: bool = False,
-    executor: Executor | None = None,
+    executor: Workers | None = None,
 ) -> Leaderboard:
     """Vectors at their own lengths, where the space has kept them; unit rows; unit columns; centred (Table 5.5)."""
     space, split = space_and_split(space)
@@ -40,7 +40,7 @@ def dimensions(
     composers: Sequence[str] | None = None,
     *,
     full: bool = False,
-    executor: Executor | None = None,
+    executor: Workers | None = None,
 ) -> Leaderboard:
     """The space cut down to its main directions. The thesis trains a space for each size instead (Table 5.6)."""
     space, split = space_and_split(space)
@@ -58,7 +58,7 @@ def dropout(
     composers: Sequence[str] | None = None,
     *,
     full: bool = False,
-    executor: Executor | None = None,
+    executor: Workers | None = None,
 ) -> Leaderboard:
     """The four rates of §5.4.3. Dropout needs gradient descent, so nothing here is solved in closed form."""
     space, split = space_and_split(space)

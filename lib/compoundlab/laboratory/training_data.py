@@ -1,7 +1,6 @@
 """What the training data and the space give away: seen constituents, other parts of speech, and spelling."""
 
 from collections.abc import Sequence
-from concurrent.futures import Executor
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from compoundlab.datasets.splits import make_split
 from compoundlab.errors import InputError
 from compoundlab.laboratory.size import choose, learns, recipe
 from compoundlab.spaces.space import Space
+from compoundlab.workers import Workers
 
 
 def unseen_constituents(
@@ -23,7 +23,7 @@ def unseen_constituents(
     composers: Sequence[str] | None = None,
     *,
     full: bool = False,
-    executor: Executor | None = None,
+    executor: Workers | None = None,
 ) -> Leaderboard:
     """The test compounds whose modifier or head is new in its position, or new altogether (Table 5.12)."""
     space, split = space_and_split(space)
@@ -52,7 +52,7 @@ def mixed_training(
     composers: Sequence[str] | None = None,
     *,
     full: bool = False,
-    executor: Executor | None = None,
+    executor: Workers | None = None,
 ) -> Leaderboard:
     """Noun-noun compounds composed after training on their like alone, or on all (Table 5.13)."""
     space, mixed = space_and_split(space)
@@ -75,7 +75,7 @@ def spelling_leakage(
     composers: Sequence[str] | None = None,
     *,
     full: bool = False,
-    executor: Executor | None = None,
+    executor: Workers | None = None,
 ) -> Leaderboard:
     """The same compounds, split and dictionary in a whole-word and in a subword space."""
     space, other = load_space(space), load_space(other)

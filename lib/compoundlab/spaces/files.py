@@ -2,16 +2,19 @@
 
 import io
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 import torch
 from torch import Tensor
 
-from compoundlab.errors import check_choice
+from compoundlab.errors import InputError, check_choice
 from compoundlab.spaces.space import Space, fingerprint
 from compoundlab.storage import read_container, write_container
 
 PRECISIONS = ("float32", "float16", "int8")
+_TABLES = {"words", "compounds", "contexts"}
+_SPARSE = ("values", "columns", "row_starts")
 
 
 def is_saved_space(path: Path) -> bool:
@@ -22,37 +25,49 @@ def is_saved_space(path: Path) -> bool:
 
 def read_space(path: str | Path) -> Space:
     tensors, header = read_container(path, "space")
-    tables = {name: pl.read_parquet(tensors[name].numpy().tobytes()) for name in tensors.keys() - {"vectors"}}
-    words = tables["words"]
-    space = Space(
-        words["word"].to_list(),
-        tensors["vectors"],
-        name=header["name"],
-        kind=header["kind"],
-        lexicon=words if words.width > 1 else None,
-        compounds=tables.get("compounds"),
-        provenance=header["provenance"],
-        copy=False,
-    )
+    tables = {name: pl.read_parquet(tensors[name].numpy().tobytes()) for name in tensors.keys() & _TABLES}
+    words = tables["words"]["word"].to_list()
+    about = {name: header[name] for name in ("name", "kind", "provenance")}
+    about |= {"lexicon": tables["words"] if tables["words"].width > 1 else None, "compounds": tables.get("compounds")}
+    if "contexts" in tables:
+        from scipy.sparse import csr_array
+
+        from compoundlab.spaces.sparse import SparseSpace
+
+        contexts = tables["contexts"]["context"].to_list()
+        matrix = csr_array(tuple(tensors[name].numpy() for name in _SPARSE), (len(words), len(contexts)))
+        space: Space = SparseSpace(words, matrix, contexts, copy=False, **about)
+    else:
+        space = Space(words, tensors["vectors"], copy=False, **about)
     space.fingerprint = header["fingerprint"]
     return space
 
 
-def save_space(space: Space, path: str | Path, precision: str) -> None:
+def check_precision(precision: str, is_sparse: bool) -> None:
     check_choice("precision", precision, PRECISIONS)
-    vectors = space.vectors
-    if precision == "int8":  # each row uses the whole range; loading restores unit length
-        vectors = (vectors * (127 / vectors.abs().amax(1, keepdim=True))).round()
-    vectors = vectors.to(getattr(torch, precision))
-    tensors = {"vectors": vectors, "words": _as_bytes(word_table(space))}
+    if is_sparse and precision != "float32":
+        raise InputError("A sparse space is saved as float32 only.")
+
+
+def save_space(space: Space, path: str | Path, precision: str) -> None:
+    """A dense space is written as version 1, which every release opens."""
+    matrix = getattr(space, "matrix", None)
+    check_precision(precision, is_sparse=matrix is not None)
+    header: dict[str, Any] = {"name": space.name, "kind": space.kind, "provenance": space.provenance}
+    tensors = {"words": _as_bytes(word_table(space))}
     if space.compounds is not None:
         tensors["compounds"] = _as_bytes(space.compounds)
-    header = {
-        "name": space.name,
-        "kind": space.kind,
-        "provenance": space.provenance,
-        "fingerprint": space.fingerprint if precision == "float32" else fingerprint(space.words, vectors),
-    }
+    if matrix is not None:
+        tensors |= dict(zip(_SPARSE, map(torch.from_numpy, (matrix.data, matrix.indices, matrix.indptr)), strict=True))
+        tensors["contexts"] = _as_bytes(pl.DataFrame({"context": vars(space)["contexts"]}))
+    else:
+        vectors = space.vectors
+        if precision == "int8":  # each row uses the whole range; loading restores unit length
+            vectors = (vectors * (127 / vectors.abs().amax(1, keepdim=True))).round()
+        tensors["vectors"], header["version"] = vectors.to(getattr(torch, precision)), 1
+    header["fingerprint"] = (
+        space.fingerprint if precision == "float32" else fingerprint(space.words, tensors["vectors"])
+    )
     write_container(path, "space", tensors, header)
 
 

@@ -7,7 +7,6 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +15,7 @@ import torch
 from torch import Tensor
 
 from compoundlab.device import get_device
-from compoundlab.errors import InputError, UnknownWord, check_choice
+from compoundlab.errors import InputError, UnknownWord, check_choice, check_whole
 from compoundlab.spaces.search import Index
 from compoundlab.spaces.vocabulary import Vocabulary
 
@@ -55,20 +54,27 @@ class Space:
         if compounds is not None and not hasattr(compounds, "schema"):
             raise InputError("compounds is a polars DataFrame, such as load_compounds reads from a file.")
         self.words = list(words)
+        self._set_vectors(vectors, copy)
+        self.vocabulary = Vocabulary(self.words)
+        if len(set(self.words)) < len(self.words):
+            raise InputError(f"The word {Counter(self.words).most_common(1)[0][0]!r} is given twice.")
+        self.name, self.kind, self.provenance = name, kind, provenance or {}
+        self.lexicon, self.compounds = lexicon, compounds
+
+    def _set_vectors(self, vectors: Any, copy: bool) -> None:
         matrix = _as_tensor(vectors).to(get_device(), torch.float32, copy=copy)
         if matrix.ndim != 2 or len(matrix) != len(self.words) or not matrix.numel():
             raise InputError(f"{len(self.words)} words need a vector each, not a matrix of {tuple(matrix.shape)}.")
         lengths = matrix.norm(dim=1, keepdim=True)
-        if len(bad := (~(lengths.isfinite() & (lengths > 0))).nonzero()):
-            raise InputError(f"The vector of {self.words[bad[0, 0]]!r} is zero, NaN or infinite.")
-        self.vocabulary = Vocabulary(self.words)
-        if len(set(self.words)) < len(self.words):
-            raise InputError(f"The word {Counter(self.words).most_common(1)[0][0]!r} is given twice.")
+        self._refuse_lengths(lengths)
         # Rows that are of unit length already stay as they are, so that saving and loading changes no bit.
         is_unit = (lengths - 1).abs() < 1e-6
         self.vectors = (matrix if is_unit.all() else matrix.div_(lengths.masked_fill_(is_unit, 1))).contiguous()
-        self.name, self.kind, self.provenance = name, kind, provenance or {}
-        self.lexicon, self.compounds = lexicon, compounds
+        self.device = self.vectors.device
+
+    def _refuse_lengths(self, lengths: Tensor, first: int = 0) -> None:
+        if len(bad := (~(lengths.isfinite() & (lengths > 0))).nonzero()):
+            raise InputError(f"The vector of {self.words[first + bad[0, 0]]!r} is zero, NaN or infinite.")
 
     def __len__(self) -> int:
         return len(self.words)
@@ -77,7 +83,7 @@ class Space:
         return self.vocabulary.find(word) is not None
 
     def __getitem__(self, word: str) -> Tensor:
-        return self.vectors[self.row(word)]
+        return self.take(torch.tensor([self.row(word)]))[0]
 
     def __repr__(self) -> str:
         compounds = "" if self.compounds is None else f", {len(self.compounds):,} of them compounds"
@@ -111,6 +117,14 @@ class Space:
             raise UnknownWord(word, self.name, self.vocabulary.suggest(word))
         return row
 
+    def take(self, rows: Tensor) -> Tensor:
+        """The vectors in these rows."""
+        return self.vectors[rows]
+
+    def cosines(self, first: Tensor, second: Tensor) -> Tensor:
+        """The cosine of the words in each pair of rows."""
+        return torch.linalg.vecdot(self.vectors[first], self.vectors[second])
+
     def about(self, word: str) -> dict[str, Any]:
         """What the lexicon says of a word, such as its frequency and gloss."""
         word = self.words[self.row(word)]
@@ -119,8 +133,14 @@ class Space:
 
     def similarity(self, first: str | Tensor, second: str | Tensor) -> float:
         """The cosine of two words or vectors."""
-        x, y = (self[item] if isinstance(item, str) else _as_tensor(item).to(self.vectors) for item in (first, second))
+        x, y = (self[item] if isinstance(item, str) else self._own(item) for item in (first, second))
         return float(torch.cosine_similarity(x, y, dim=0))
+
+    def _own(self, values: Tensor | ArrayLike) -> Tensor:
+        return _as_tensor(values).to(self.device, torch.float32)
+
+    def _search(self, queries: Tensor, k: int) -> tuple[Tensor, Tensor]:
+        return self._index.search(queries, k)
 
     @cached_property
     def _index(self) -> Index:
@@ -128,22 +148,21 @@ class Space:
 
     def search(self, queries: Tensor | ArrayLike, k: int = 10) -> tuple[Tensor, Tensor]:
         """For each row of ``queries``, the cosines and rows of its ``k`` nearest words. The search is exact."""
-        rows = _as_tensor(queries).to(self.vectors)
+        rows = self._own(queries)
         if rows.ndim != 2 or rows.shape[1] != self.dimensions:
             raise InputError(f"Vectors in {self.name} have {self.dimensions} dimensions, and the query doesn't.")
-        if not isinstance(k, Integral) or k < 1:
-            raise InputError("k is a whole number, at least 1.")
+        check_whole("k", k, 1)
         rows = rows / rows.norm(dim=1, keepdim=True)
         if not rows.sum().isfinite():
             raise InputError("A zero, NaN or infinite vector has no neighbours.")
-        return self._index.search(rows, min(k, len(self)))
+        return self._search(rows, min(k, len(self)))
 
     def neighbours(self, query: str | Tensor | ArrayLike, k: int = 10) -> pl.DataFrame:
         """The ``k`` words nearest to a word or a vector: word, cosine. A word is not its own neighbour."""
         import polars as pl
 
         own = self.row(query) if isinstance(query, str) else None
-        vector = _as_tensor(query) if own is None else self.vectors[own]
+        vector = self[query] if isinstance(query, str) else _as_tensor(query)
         cosines, rows = self.search(vector[None], k + (own is not None and k > 0))
         found = [pair for pair in zip(rows[0].tolist(), cosines[0].tolist(), strict=True) if pair[0] != own][:k]
         word = pl.Series("word", [self.words[row] for row, _ in found], pl.String)
@@ -165,8 +184,7 @@ class Space:
 
     def reduced(self, dimensions: int) -> Space:
         """This space along its ``dimensions`` main directions, by a singular value decomposition."""
-        if not isinstance(dimensions, Integral) or not 1 <= dimensions <= self.dimensions:
-            raise InputError(f"dimensions is a whole number between 1 and {self.dimensions}.")
+        check_whole("dimensions", dimensions, 1, self.dimensions)
         return self._derived(f"{dimensions} dimensions", self.vectors @ main_directions(self.vectors, dimensions))
 
     def _derived(self, step: str, vectors: Tensor) -> Space:
@@ -191,7 +209,10 @@ class Space:
             name: table if table is None else table.filter(*(table[column].is_in(words) for column in columns))
             for name, (table, columns) in tables.items()
         }
-        return Space(words, self.vectors[rows], name=self.name, kind=self.kind, provenance=self.provenance, **kept)
+        return self._with_rows(words, rows, name=self.name, kind=self.kind, provenance=self.provenance, **kept)
+
+    def _with_rows(self, words: list[str], rows: Tensor, **about: Any) -> Space:
+        return Space(words, self.vectors[rows], copy=False, **about)
 
     def save(self, path: str | Path, precision: str = "float32") -> None:
         """Write one file that `load_space` opens. ``"float16"`` and ``"int8"`` round the vectors to save room."""

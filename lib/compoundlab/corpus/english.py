@@ -1,0 +1,59 @@
+"""English spelling: possessives, plurals, names, and the usual class of each word."""
+
+import polars as pl
+
+from compoundlab.corpus.languages import CLASSES, LETTERS, NAME_MARK, Language
+from compoundlab.corpus.tokens import Tokens
+from compoundlab.spelling import plurals
+from compoundlab.storage import shipped
+
+# With one of these, two words are a compound only when hyphenated or in capitals: a has-been, vitamin A.
+_FUNCTION_WORDS = frozenset(
+    "a about after all an and are around as at away be been between by do down for from has have he her how i "
+    "in is it me my no not of off on or out over she so the through to under up we what who with you".split()
+)
+_ALSO_MODIFIERS = frozenset({"away", "down", "up"})  # before a noun they are adjectives: down payment
+# A word is kept apart from the name that is spelled like it only if it has enough uses of its own.
+ORDINARY_USES = 20
+NAME_SHARE = 0.98
+
+
+class English(Language):
+    word_pattern = rf"{LETTERS}(?:['’](?:[\p{{L}}&&[^sS]]\p{{L}}*|[sS]\p{{L}}+))?|['’][sS]\b"
+    inflects_modifiers = False
+    capitalises_only_names = True
+
+    def describe(self, tokens: Tokens) -> pl.DataFrame:
+        """Where *Apple* stands inside a sentence it becomes ``apple/name``, so that it does not colour *apple*."""
+        types = super().describe(tokens)
+        if not types["pos"].count():
+            types = _with_usual_classes(types)
+        word, named = pl.col("word"), pl.col("named")
+        as_name, ordinary = (uses.sum().over("word") for uses in (named, pl.col("occurrences") * ~pl.col("capital")))
+        has_ordinary_use = (ordinary >= ORDINARY_USES) & (as_name < NAME_SHARE * (ordinary + as_name))
+        return types.with_columns(word=pl.when((named > 0) & has_ordinary_use).then(word + NAME_MARK).otherwise(word))
+
+    def inflections(self, head: str) -> list[str]:
+        return plurals(head)
+
+    def needs_mark(self, words: list[str]) -> bool:
+        return words[-1] in _FUNCTION_WORDS or words[0] in _FUNCTION_WORDS - _ALSO_MODIFIERS
+
+
+def _with_usual_classes(types: pl.DataFrame) -> pl.DataFrame:
+    """Without tags, a word has the class that it mostly has in Wikipedia. An unknown word is a noun."""
+    usual = pl.read_parquet(shipped("data") / "english-classes.parquet")
+    word, stem = pl.col("word"), pl.col("word").str.strip_suffix("s")
+    is_letters = word.str.contains(r"^\p{L}{2,}$") & (word != "cannot")  # which the tagger took for two words
+    is_new_plural = pl.col("pos").is_null() & stem.is_in(word.implode()) & ~stem.str.ends_with("s")
+    return (
+        types.drop("pos", "singular")
+        .join(usual, "word", "left", maintain_order="left")
+        .with_columns(
+            pos=pl.when((pl.col("named") > 0) | (pl.col("capital") & pl.col("pos").is_null()))
+            .then(pl.lit("name"))
+            .otherwise(pl.col("pos").fill_null(pl.when(is_letters).then(pl.lit("noun")).otherwise(pl.lit("other"))))
+            .cast(CLASSES),
+            singular=pl.coalesce("singular", pl.when(is_new_plural).then(stem), word),
+        )
+    )

@@ -1,0 +1,74 @@
+"""How text in any language becomes words. English and German, in files of their own, add their spelling."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from compoundlab.corpus.tagged import word_class
+
+if TYPE_CHECKING:
+    from compoundlab.corpus.tokens import Tokens
+
+CLASSES = pl.Enum(["other", "noun", "name", "verb", "adjective", "adverb"])
+LETTERS = r"\p{L}[\p{L}\p{M}\x{200c}\x{200d}]*"
+NUMBER = r"\p{N}[\p{L}\p{N}]*(?:[.,]\p{N}+)*"
+NAME_MARK = "/name"
+
+
+class Language:
+    """Words are what stands between spaces and punctuation, in lower case. A tagged corpus gives lemmas."""
+
+    word_pattern = rf"\p{{L}}{{1,2}}['’]\b|{LETTERS}"  # huile d'olive
+    inflects_modifiers = True
+    capitalises_only_names = False
+
+    def __init__(self, code: str) -> None:
+        self.code = code
+
+    def split(self, chunks: pl.Series) -> pl.Series:
+        """The tokens of each chunk, with a space before the first. Punctuation is kept: *olive, oil* is no pair."""
+        text = " " + chunks.str.normalize("NFC").str.replace_all(r"[\xad\x{feff}\x{200b}]", "")
+        return text.str.replace_all(r"\s+", " ").str.extract_all(rf" ?(?:{self.word_pattern}|{NUMBER}|\S)")
+
+    def describe(self, tokens: Tokens) -> pl.DataFrame:
+        """The types with what the rest needs to know of them.
+
+        That is ``key``, under which compounds are looked for; ``word``, null for punctuation; its class ``pos``,
+        where known; the ``singular`` of a noun; and in how many occurrences it is ``named``.
+        """
+        bare = pl.col("form").str.strip_prefix(" ").str.normalize("NFC")
+        lemma = pl.col("lemma").str.normalize("NFC").fill_null(bare).str.replace_all(r"\s", "_")
+        types = tokens.types.with_columns(
+            # A dash is no hyphen.
+            key=pl.when(~pl.col("form").str.contains(r"^ [-_\u2010\u2011]$")).then(as_key(bare)),
+            word=pl.when(bare.str.contains(r"^\p{L}") & lemma.str.contains(r"^\p{L}"))
+            .then(self.cased(lemma.str.replace_all("’", "'")))
+            .when(bare.str.contains(r"^\p{N}"))
+            .then(pl.lit("0")),
+            pos=word_class(pl.col("tag")).cast(CLASSES),
+            capital=bare.str.contains(r"^\p{Lu}\p{Ll}"),
+            upper=bare.str.contains(r"^\p{Lu}+$") & ~pl.col("initial"),
+        )
+        is_named = pl.col("capital") & ~pl.col("initial") & self.capitalises_only_names
+        return types.with_columns(singular="word", named=is_named * pl.col("occurrences"))
+
+    def cased(self, word: pl.Expr) -> pl.Expr:
+        return word.str.to_lowercase()
+
+    def inflections(self, head: str) -> list[str]:
+        """The other forms in which a compound's last word is looked for."""
+        return []
+
+    def needs_mark(self, words: list[str]) -> bool:
+        """Whether these words are a compound only when hyphenated or in capitals."""
+        return False
+
+    def closed_compounds(self, types: pl.DataFrame, min_count: int) -> pl.DataFrame | None:
+        """In a language that writes its compounds as one word, those of the corpus."""
+        return None
+
+
+def as_key(text: pl.Expr) -> pl.Expr:
+    return text.str.to_lowercase().str.replace_many(["’", "\u2010", "\u2011", "_"], ["'", "-", "-", "-"])

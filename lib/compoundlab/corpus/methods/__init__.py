@@ -1,0 +1,1 @@
+"""The ways to get vectors from a corpus, one a file."""

@@ -1,0 +1,105 @@
+"""A word's vector as the mean of what a Hugging Face encoder makes of its occurrences."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+import torch
+from torch import Tensor
+
+from compoundlab.corpus.corpus import Corpus
+from compoundlab.corpus.encoding import Ints
+from compoundlab.corpus.methods.method import Method
+from compoundlab.corpus.occurrences import sample_occurrences
+from compoundlab.corpus.work import Part, Step
+from compoundlab.errors import InputError, check_whole
+from compoundlab.pretrained import encoding, load_pretrained, model_state
+from compoundlab.spaces.space import Space
+from compoundlab.workers import HERE
+
+MODELS = {"en": "sentence-transformers/all-mpnet-base-v2"}
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+PASSAGES_A_PART = 2048
+BATCH = 32
+
+
+@dataclass(frozen=True)
+class Contextual(Method):
+    """The mean over a word's pieces, the ``layers`` and up to so many ``occurrences``, minus the mean of all words.
+
+    Layer 0 holds the embeddings, and -1 is the last. Without a ``model``, one that suits the language is taken.
+    """
+
+    name = "contextual"
+    kind = "contextual"
+    max_words = 5000
+    model: str | Path | None = None
+    layers: int | Sequence[int] = (-4, -3, -2, -1)
+    occurrences: int = 10
+
+    def __post_init__(self) -> None:
+        check_whole("occurrences", self.occurrences, 1, 10_000)
+        layers = list(self.layers) if isinstance(self.layers, Sequence) else [self.layers]
+        if not layers or not all(isinstance(layer, int) for layer in layers):
+            raise InputError("layers is a whole number or a list of them, such as [-2, -1].")
+        object.__setattr__(self, "layers", tuple(layers))
+        object.__setattr__(self, "model", self.model and str(self.model))
+
+    def build(self, corpus: Corpus, rows: Ints) -> Space:
+        name = str(self.model or MODELS.get(corpus.language, MULTILINGUAL))
+        encoder = cache(partial(Encoder, name, self.layers))
+        found = sample_occurrences(corpus, rows, self.occurrences)
+        passages = found.group_by("text").agg("word", "start", "end").sort(pl.col("text").str.len_chars(), "text")
+        parts = list(passages.iter_slices(PASSAGES_A_PART))
+
+        def encode(part: pl.DataFrame) -> Part:
+            words, at = np.unique(part["word"].explode(empty_as_null=False).to_numpy(), return_inverse=True)
+            vectors = encoder().spans(part["text"].to_list(), part["start"].to_list(), part["end"].to_list())
+            sums = vectors.new_zeros(len(words), vectors.shape[1]).index_add_(0, torch.from_numpy(at), vectors)
+            return {"words": words, "sums": sums.numpy()}
+
+        step = Step(corpus.work, "encoded", corpus.joined.key, model_state(name), self, rows.tobytes())
+        step.drop_older_siblings()
+        sums = np.zeros(0)
+        for part in step.each("Encoding", len(parts), lambda number: partial(encode, parts[number]), HERE):
+            sums = np.zeros((len(rows), part["sums"].shape[1]), np.float32) if not sums.size else sums
+            sums[np.searchsorted(rows, part["words"])] += part["sums"]
+        uses = np.bincount(np.searchsorted(rows, found["word"].to_numpy()), minlength=len(rows))
+        vectors = torch.from_numpy(sums / uses[:, None]).float()
+        # All of an encoder's vectors point much the same way, which would make every cosine high.
+        space = self.space(corpus.words["word"][rows].to_list(), vectors - vectors.mean(0))
+        space.provenance["model"] = name
+        return space
+
+
+class Encoder:
+    def __init__(self, name: str, layers: Any) -> None:
+        self._model, self._tokenizer = load_pretrained(name, "AutoTokenizer")
+        self._layers, depth = list(layers), self._model.config.num_hidden_layers
+        if self._model.config.is_encoder_decoder:
+            self._model = self._model.get_encoder()
+        if self._tokenizer.pad_token is None:
+            self._tokenizer.pad_token = self._tokenizer.eos_token
+        if wrong := [layer for layer in self._layers if not -depth - 1 <= layer <= depth]:
+            raise InputError(f"{name} has the layers 0 to {depth}, and no layer {wrong[0]}.")
+
+    def spans(self, texts: list[str], starts: list[list[int]], ends: list[list[int]]) -> Tensor:
+        """For each span of characters in each text, the mean vector of the pieces that overlap it."""
+        found = []
+        for first in range(0, len(texts), BATCH):
+            batch = slice(first, first + BATCH)
+            options = {"padding": True, "truncation": True, "max_length": 512, "return_offsets_mapping": True}
+            inputs = self._tokenizer(texts[batch], return_tensors="pt", **options).to(self._model.device)
+            offsets = inputs.pop("offset_mapping")
+            with encoding(self._model):
+                states = self._model(**inputs, output_hidden_states=True).hidden_states
+            hidden = torch.stack([states[layer].float() for layer in self._layers]).mean(0)
+            for row, (start, end) in enumerate(zip(starts[batch], ends[batch], strict=True)):
+                left, right = offsets.new_tensor([start, end])[..., None]
+                inside = ((offsets[row, :, 1] > left) & (offsets[row, :, 0] < right)).float()
+                found.append(inside @ hidden[row] / inside.sum(1, keepdim=True).clamp_min(1))
+        return torch.cat(found).cpu()

@@ -1,0 +1,79 @@
+"""GloVe (Pennington et al. 2014; Dima 2019 §4.3.5), trained from the counts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from compoundlab.corpus.corpus import Corpus
+from compoundlab.corpus.counting import Contexts, count
+from compoundlab.corpus.encoding import Ints
+from compoundlab.corpus.methods.epochs import resumed
+from compoundlab.corpus.methods.method import Method
+from compoundlab.corpus.work import Step
+from compoundlab.device import get_device, require_memory
+from compoundlab.errors import check_whole
+from compoundlab.spaces.space import Space
+
+ALPHA = 0.75
+BATCH = 2048
+CHUNK = 2**24  # cells that are drawn from at once
+ALWAYS_DRAWN = 0.2  # the weight from which a cell is in every epoch
+
+
+@dataclass(frozen=True)
+class GloVe(Method):
+    """J = ½ Σ f(Xᵢⱼ) (uᵢ·vⱼ + aᵢ + bⱼ − log Xᵢⱼ)², with f(x) = min(x / x_max, 1)^¾. A word's vector is u + v.
+
+    Most cells weigh next to nothing. An epoch draws only some of those and gives them more weight, which keeps
+    the objective.
+    """
+
+    name = "glove"
+    dimensions: int = 100
+    window: int = 10
+    epochs: int = 15
+    x_max: float = 10  # the paper's 100 suits billions of words
+    learning_rate: float = 1.0
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name in ("dimensions", "window", "epochs"):
+            check_whole(name, getattr(self, name), 1, 10_000)
+
+    def build(self, corpus: Corpus, rows: Ints) -> Space:
+        counts = count(corpus, Contexts(self.window, harmonic=True)).matrix
+        size, device, width = counts.shape[0], get_device(), self.dimensions + 2
+        require_memory(16 * size * width + 12 * counts.nnz, device, "GloVe", "Take a smaller window, or fewer words.")
+        # Words first, then contexts. A word is (u, a, 1) and a context (v, 1, b), so one product holds the biases.
+        table = (torch.rand(2 * size, width, generator=torch.Generator().manual_seed(self.seed)) - 0.5) / width
+        table[:size, -1] = table[size:, -2] = 1
+        weights = {"table": table.to(device), "squares": torch.full((2 * size,), 1.0, device=device)}
+        for epoch in resumed(Step(corpus.work, "training", corpus.joined.key, self.settings), weights, self.epochs):
+            rng = np.random.default_rng([self.seed, epoch])
+            cells = np.concatenate([self._drawn(counts.data, first, rng) for first in range(0, counts.nnz or 1, CHUNK)])
+            words = np.searchsorted(counts.indptr, cells.astype(counts.indptr.dtype), "right") - 1
+            columns = (words, counts.indices[cells] + size, counts.data[cells])
+            order = rng.permutation(len(cells))
+            batches = (torch.from_numpy(column[order]).to(device).split(BATCH) for column in columns)
+            for i, j, x in zip(*batches, strict=True):
+                self._step(weights["table"], weights["squares"], i, j.long(), x)
+        vectors = weights["table"].view(2, size, width).sum(0)[rows, : self.dimensions]
+        has_contexts = torch.from_numpy(np.diff(counts.indptr)[rows] > 0).to(device)
+        return self.space(corpus.words["word"][rows].to_list(), vectors * has_contexts[:, None])
+
+    def _drawn(self, counts: np.ndarray, first: int, rng: np.random.Generator) -> Ints:
+        weight = (counts[first : first + CHUNK] / np.float32(self.x_max)) ** np.float32(ALPHA)
+        return first + np.flatnonzero(rng.random(len(weight), np.float32) * ALWAYS_DRAWN < weight)
+
+    def _step(self, table: Tensor, squares: Tensor, i: Tensor, j: Tensor, x: Tensor) -> None:
+        """AdaGrad, with one rate for each vector."""
+        u, v = table.index_select(0, i), table.index_select(0, j)
+        weight = (x / self.x_max).pow_(ALPHA).clamp_(ALWAYS_DRAWN, 1)
+        error = torch.linalg.vecdot(u, v).sub_(x.log()).mul_(weight)
+        for rows, other, constant in ((i, v, -1), (j, u, -2)):
+            other[:, constant] = 0
+            squares.index_add_(0, rows, (error * other.norm(dim=1)).square_())
+            rates = squares.index_select(0, rows).rsqrt_().mul_(error).mul_(-self.learning_rate)
+            table.index_add_(0, rows, other.mul_(rates[:, None]))

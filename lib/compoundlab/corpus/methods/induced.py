@@ -1,0 +1,102 @@
+"""Vectors estimated from a word's contexts over an existing space, after Khodak et al. 2018."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from compoundlab.corpus.corpus import Corpus
+from compoundlab.corpus.counting import Contexts, count
+from compoundlab.corpus.encoding import Ints
+from compoundlab.corpus.methods.method import Method
+from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_space
+from compoundlab.errors import InputError
+from compoundlab.spaces.files import word_table
+from compoundlab.spaces.space import Space
+from compoundlab.spaces.sparse import sparse_tensor
+from compoundlab.spelling import pieces
+
+SMOOTHING = 1e-4  # a context that makes up the share p of all text weighs SMOOTHING / (SMOOTHING + p)
+ZIPF_WORDS = 100_000  # in a corpus much smaller than this, p follows from the order of the base's words
+RIDGE = 300.0  # with far fewer words to learn from, the map to the base stays the identity
+BASE_WORTH = 5  # occurrences
+
+
+@dataclass(frozen=True)
+class Induced(Method):
+    """A word's vector is the weighted mean of its contexts' vectors in ``base``, centred and mapped linearly.
+
+    Such means resemble each other more than they resemble trained vectors. So constituents and all other words are
+    induced like the compounds, and keep their vector from the base only as far as the corpus says little of them.
+    """
+
+    name = "induced"
+    base: str | Path | Space = DEFAULT_SPACE
+    window: int = 10
+
+    def __post_init__(self) -> None:
+        Contexts(self.window)
+        object.__setattr__(self, "base", load_space(self.base))
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        base = load_space(self.base)
+        credits = {"credits": base.provenance["credits"]} if "credits" in base.provenance else {}
+        return {**super().settings, "base": base.name, **credits}
+
+    def build(self, corpus: Corpus, rows: Ints) -> Space:
+        base = load_space(self.base)
+        if base.language != corpus.language:
+            raise InputError(f"The base {base.name} is in {base.language}, and the corpus in {corpus.language}.")
+        known = normalize(base.vectors - base.vectors.mean(0))
+        words, frequencies = corpus.words["word"], corpus.words["frequency"].to_numpy()
+        found = (base.vocabulary.find(word, singular=False) for word in words)
+        in_base = torch.tensor([-1 if row is None else row for row in found], device=base.device)
+        means = self._means(corpus, known, in_base)[rows]
+        words, own, uses = words[rows], in_base[rows], known.new_tensor(frequencies[rows]) * means.any(1)
+
+        is_compound = torch.tensor(words.is_in(corpus.attested["compound"].implode()).to_numpy(), device=base.device)
+        has_prior = (own >= 0) & ~is_compound
+        x, y = (side[has_prior & (uses >= 20)] for side in (means, known[own]))
+        ridge = RIDGE * torch.eye(base.dimensions, device=base.device)
+        induced = normalize(means @ torch.linalg.solve(x.T @ x + ridge, x.T @ y + ridge))
+        vectors = uses[:, None] * induced + BASE_WORTH * has_prior[:, None] * known[own]
+
+        # The base's open compounds are left out: this corpus has not observed them.
+        taken = set(own.tolist())
+        others = [row for row, word in enumerate(base.words) if row not in taken and len(pieces(word)) == 1]
+        space = self.space([*words, *(base.words[row] for row in others)], torch.cat([vectors, known[others]]))
+        space.lexicon = _lexicon(space, corpus, base)
+        return space
+
+    def _means(self, corpus: Corpus, known: Tensor, in_base: Tensor) -> Tensor:
+        """The centred mean context of each of the corpus's words, at length 1; zero for a word that has none."""
+        zipf = 1 / torch.arange(1, len(known) + 1, device=known.device)
+        counts = ZIPF_WORDS * zipf / zipf.sum()
+        counts.index_add_(
+            0, in_base.clamp_min(0), known.new_tensor(corpus.words["frequency"].to_numpy()) * (in_base >= 0)
+        )
+        shares = counts / counts.sum()
+        weights = SMOOTHING / (SMOOTHING + shares)
+        usual = (shares * weights) @ known / (shares @ weights)
+        contexts = (known[in_base] - usual) * (weights[in_base] * (in_base >= 0))[:, None]
+        return normalize(sparse_tensor(count(corpus, Contexts(self.window)).matrix, known.device) @ contexts)
+
+
+def _lexicon(space: Space, corpus: Corpus, base: Space) -> pl.DataFrame:
+    """``occurrences`` is the evidence behind a vector, which for all but the compounds includes the base's."""
+    table = pl.DataFrame({"word": space.words}).join(corpus.words, "word", "left", maintain_order="left")
+    about = word_table(base)
+    about = about.select("word", pl.col("^gloss$"), known=pl.col("occurrences") if "occurrences" in about else np.nan)
+    frequency, is_compound = (
+        pl.col("frequency").fill_null(0),
+        pl.col("word").is_in(corpus.attested["compound"].implode()),
+    )
+    occurrences = pl.when(is_compound).then(frequency).otherwise(frequency + pl.col("known").cast(int, strict=False))
+    table = table.join(about, "word", "left", maintain_order="left")
+    return table.with_columns(frequency, occurrences=occurrences).drop("known")

@@ -1,0 +1,132 @@
+"""Skip-gram and CBOW (Mikolov et al. 2013) and fastText (Bojanowski et al. 2017), trained by gensim."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import loky
+import numpy as np
+import polars as pl
+import torch
+
+from compoundlab.corpus.corpus import Corpus
+from compoundlab.corpus.encoding import Ints
+from compoundlab.corpus.methods.epochs import resumed
+from compoundlab.corpus.methods.method import Method
+from compoundlab.corpus.work import Step
+from compoundlab.device import require_memory
+from compoundlab.errors import check_whole
+from compoundlab.spaces.space import Space
+from compoundlab.storage import atomic
+
+
+@dataclass(frozen=True)
+class SkipGram(Method):
+    """A word's vector is trained to predict each of its contexts."""
+
+    name = "skip-gram"
+    dimensions: int = 256
+    window: int = 10
+    epochs: int = 15
+    negative: int = 5
+    sample: float = 1e-5  # words with a larger share of the corpus are thinned out
+    learning_rate: float = 0.05
+    seed: int = 0
+    add_contexts: bool = False  # give each word the sum of its two vectors, which helps in a small corpus
+
+    def __post_init__(self) -> None:
+        for name in ("dimensions", "window", "epochs", "negative"):
+            check_whole(name, getattr(self, name), 1, 10_000)
+
+    def build(self, corpus: Corpus, rows: Ints) -> Space:
+        counts = dict(corpus.words.iter_rows())
+        total = sum(counts.values())
+        needed = 4 * self.dimensions * (4 * len(counts) + self._buckets(len(counts)))
+        require_memory(needed, torch.device("cpu"), "Training", "Take fewer dimensions, or a higher min_count.")
+        model = self._model(
+            len(counts),
+            vector_size=self.dimensions,
+            window=self.window,
+            negative=self.negative,
+            # A small corpus has no words to spare: only those with hundreds of occurrences are thinned.
+            sample=max(self.sample, min(200 / total, 0.5)),
+            alpha=self.learning_rate,
+            seed=self.seed,
+            min_count=1,
+            sorted_vocab=0,
+            workers=min(loky.cpu_count(), 32),
+        )
+        model.build_vocab_from_freq(counts)
+        weights = {name: torch.from_numpy(array) for name, array in self._weights(model).items()}
+        rates = np.linspace(model.alpha, model.min_alpha, self.epochs + 1)
+        settings = {**self.settings, "add_contexts": None}
+        for epoch in resumed(Step(corpus.work, "training", corpus.joined.key, settings), weights, self.epochs):
+            model.random.seed(self.seed + epoch)
+            ends = {"start_alpha": rates[epoch], "end_alpha": rates[epoch + 1]}
+            model.train(corpus_file=str(_text_file(corpus)), total_words=total, epochs=1, **ends)
+        vectors = self._vectors(model) + model.syn1neg if self.add_contexts else self._vectors(model)
+        words = corpus.words["word"][rows].to_list()
+        return self.space(words, torch.from_numpy(vectors[[model.wv.key_to_index[word] for word in words]]))
+
+    def _model(self, words: int, **settings: Any) -> Any:
+        from gensim.models import Word2Vec
+
+        return Word2Vec(sg=1, **settings)
+
+    def _weights(self, model: Any) -> dict[str, np.ndarray]:
+        return {"words": model.wv.vectors, "contexts": model.syn1neg}
+
+    def _vectors(self, model: Any) -> np.ndarray:
+        return model.wv.vectors
+
+    def _buckets(self, words: int) -> int:
+        return 0
+
+
+@dataclass(frozen=True)
+class CBOW(SkipGram):
+    """The mean of a word's contexts is trained to predict the word."""
+
+    name = "cbow"
+
+    def _model(self, words: int, **settings: Any) -> Any:
+        from gensim.models import Word2Vec
+
+        return Word2Vec(sg=0, **settings)
+
+
+@dataclass(frozen=True)
+class FastText(SkipGram):
+    """Skip-gram in which a word's vector is the mean of its own and those of its runs of 3 to 6 letters."""
+
+    name = "fasttext"
+    kind = "subword"
+
+    def _model(self, words: int, **settings: Any) -> Any:
+        import gensim.models
+
+        return gensim.models.FastText(sg=1, bucket=self._buckets(words), **settings)
+
+    def _weights(self, model: Any) -> dict[str, np.ndarray]:
+        return {"words": model.wv.vectors_vocab, "runs": model.wv.vectors_ngrams, "contexts": model.syn1neg}
+
+    def _vectors(self, model: Any) -> np.ndarray:
+        model.wv.adjust_vectors()
+        return model.wv.vectors
+
+    def _buckets(self, words: int) -> int:
+        return min(20 * words, 2_000_000)
+
+
+def _text_file(corpus: Corpus) -> Path:
+    """The joined corpus as text, from which gensim trains on all cores."""
+    file = Step(corpus.work, "text", corpus.joined.key).folder / "words.txt"
+    if not file.exists():
+        words = corpus.joined.words["word"]
+        spelled = pl.concat([words + " ", words + "\n"])
+        with atomic(file) as temporary, temporary.open("wb") as out:
+            for text in corpus.joined.texts("Writing the text"):
+                ends_line = np.zeros(len(text.words), bool)
+                ends_line[text.lines[text.lines > 0] - 1] = True
+                out.write(spelled[text.words + len(words) * ends_line].str.join("").item().encode())
+    return file

@@ -1,0 +1,70 @@
+"""The dependency paths that connect pairs of words, as HypeNET reads them (Shwartz 2018)."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from compoundlab.corpus.joining import CLASS_NAMES
+from compoundlab.corpus.work import Part, Step
+
+if TYPE_CHECKING:
+    from compoundlab.corpus.corpus import Corpus
+
+MAX_EDGES = 8
+_KEY = ("x", "y", "path")
+
+
+def paths(corpus: Corpus, wanted: pl.DataFrame, max_edges: int) -> pl.DataFrame:
+    """``wanted`` has x and y as the corpus spells them."""
+    joined, relations = corpus.joined, corpus.types["relation"]
+
+    def job(number: int) -> partial[Part]:
+        text = joined[number]
+        governors, types = text.links()
+        columns = {"word": joined.words["word"][text.words], "pos": pl.Series(CLASS_NAMES)[text.classes]}
+        words = pl.DataFrame({**columns, "relation": relations[types].fill_null("dep"), "governor": governors})
+        return partial(_in_shard, words, wanted, max_edges)
+
+    step = Step(corpus.work, "paths", joined.key, wanted.rows(), max_edges)
+    step.drop_older_siblings()
+    found: list[pl.DataFrame] = []
+    for part in step.each("Finding paths", len(joined), job, corpus.executor):
+        found.append(part["paths"])
+        if sum(map(len, found[1:])) > len(found[0]):
+            found = [pl.concat(found).group_by(_KEY).sum()]
+    return pl.concat(found).group_by(_KEY).sum().sort("x", "y", "count", "path", descending=[False, False, True, False])
+
+
+def _in_shard(words: pl.DataFrame, wanted: pl.DataFrame, max_edges: int) -> Part:
+    """Both words climb their tree, and a path is where they first meet."""
+    governors = words["governor"].to_numpy()
+    nodes = words.select(pl.concat_str("word", "pos", "relation", separator="/")).to_series()
+
+    def climbs(side: str) -> pl.DataFrame:
+        start = np.flatnonzero(words["word"].is_in(wanted[side].implode()).to_numpy())
+        own = words[start].select(pl.concat_str(pl.lit(side.upper()), "pos", "relation", separator="/")).to_series()
+        level = pl.DataFrame({side: words["word"][start], "at": start, "top": start, "node": own})
+        levels = [level.with_columns(edges=0, below=pl.lit(""))]
+        below, node = pl.col("below"), pl.col("node")
+        for edges in range(1, max_edges + 1):
+            top = governors[levels[-1]["top"].to_numpy()].astype(np.int64)
+            passed = below + node + "/↑ " if side == "x" else " " + node + "/↓" + below
+            levels.append(levels[-1].with_columns(top=top, node=nodes[top], edges=edges, below=passed).filter(top >= 0))
+        return pl.concat(levels)
+
+    edges = pl.col("edges") + pl.col("edges_y")
+    summit = pl.when(pl.col("edges_y") == 0).then("node_y").otherwise("node")
+    found = (
+        climbs("x")
+        .join(climbs("y"), "top", suffix="_y")
+        .filter(edges <= max_edges, pl.col("at") != pl.col("at_y"))
+        .join(wanted, ["x", "y"], "semi")
+        .sort(edges, "edges")
+        .unique(["at", "at_y"], keep="first")
+        .select("x", "y", path=pl.col("below") + summit + "/•" + pl.col("below_y"))
+    )
+    return {"paths": found.group_by(_KEY).agg(count=pl.len().cast(pl.Int64))}

@@ -1,0 +1,94 @@
+"""A corpus as shards of numbers on disk, which is read from its files only once."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from itertools import count, islice, takewhile
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from compoundlab.corpus.encoding import FEATURES, Ints, encode, type_key
+from compoundlab.corpus.languages import Language
+from compoundlab.corpus.reading import blocks
+from compoundlab.corpus.sources import File
+from compoundlab.corpus.work import Part, Step, digest
+from compoundlab.errors import InputError
+from compoundlab.progress import tracked
+from compoundlab.workers import Workers, results
+
+SHARD = 12_000_000  # characters, which are about two million tokens
+TAGGER_SHARD = 400_000  # a tagger needs several seconds for these
+
+
+class Shard(NamedTuple):
+    ids: Ints  # each token's row in the table of types
+    lines: Ints  # where each line starts, and the last one ends
+    documents: pl.DataFrame  # start, source, year
+    governors: Ints | None = None  # in a parsed corpus, how far from each token its governor stands
+
+
+class Tokens:
+    """``types`` has form, lemma, tag, relation, initial and occurrences."""
+
+    def __init__(
+        self, files: list[File], language: Language, tagger: str | None, parse: bool, work: Path, workers: Workers
+    ) -> None:
+        state = [(*map(str, file), file.path.stat().st_size, file.path.stat().st_mtime_ns) for file in files]
+        size = TAGGER_SHARD if tagger else SHARD
+        self.key = digest(state, language.code, tagger, parse, size)
+        self._step = Step(work, "tokens", self.key)
+        jobs = (partial(encode, block, language, tagger, parse) for block in blocks(files, size))
+        whole = self._step.once(partial(self._read, jobs, workers))
+        self.types: pl.DataFrame = whole["types"]
+        self.sizes: Ints = whole["sizes"]
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def __getitem__(self, number: int) -> Shard:
+        return Shard(**self._step.load(number))
+
+    def shards(self, task: str) -> Iterator[Shard]:
+        return (self[number] for number in tracked(range(len(self)), task, len(self)))
+
+    def _read(self, jobs: Iterator[partial[Part]], workers: Workers) -> Part:
+        """Shards are taken in order, so a type has the same number however the work was spread."""
+        index = _TypeIndex()
+        done = len(list(takewhile(self._step.has, count())))
+        sizes = []
+        for number in range(done):
+            index.add(types := self._step.load(f"{number}-types")["types"])
+            sizes.append(types["occurrences"].sum())
+        with closing(results(islice(jobs, done, None), workers)) as parts:
+            for number, part in enumerate(tracked(parts, "Reading shards"), done):
+                types = part.pop("types")
+                self._step.save(f"{number}-types", {"types": types})
+                self._step.save(number, part | {"ids": index.add(types)[part["ids"]]})
+                sizes.append(len(part["ids"]))
+        if not sum(sizes):
+            raise InputError("The corpus is empty.")
+        return {"types": index.table(), "sizes": np.array(sizes)}
+
+
+class _TypeIndex:
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+        self._new: list[pl.DataFrame] = []
+        self._counts = np.zeros(0, np.int64)
+
+    def add(self, types: pl.DataFrame) -> Ints:
+        """The corpus-wide number of each of a shard's types."""
+        known, before = self._numbers, len(self._numbers)
+        keys = types.select(type_key(*FEATURES, "initial")).to_series().to_list()
+        numbers = np.array([known.setdefault(key, len(known)) for key in keys], np.int32)
+        self._new.append(types.filter(numbers >= before).drop("occurrences"))
+        if len(known) > len(self._counts):
+            self._counts = np.pad(self._counts, (0, 2 * len(known) - len(self._counts)))
+        self._counts[numbers] += types["occurrences"].to_numpy()
+        return numbers
+
+    def table(self) -> pl.DataFrame:
+        return pl.concat(self._new).with_columns(occurrences=self._counts[: len(self._numbers)])

@@ -1,0 +1,166 @@
+"""Comparing spaces by their neighbours, and how good those are at each frequency (Shwartz 2019)."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+import torch
+
+import compoundlab
+from compoundlab.composition.display import ShownAsChart
+from compoundlab.composition.report import means
+from compoundlab.datasets.catalogue import embedded_spaces, load_space
+from compoundlab.datasets.tables import MIN_OCCURRENCES
+from compoundlab.errors import InputError, check_whole
+from compoundlab.exploration.compounds import Compound, compound_index
+from compoundlab.spaces.files import word_table
+from compoundlab.spaces.space import Space
+
+BANDS = (1, 5, 10, 20, 50, 100, 200, 500, 1000)  # the least frequency of each
+PER_BAND, MIN_BAND = 300, 5  # words
+CONFIRMING = 100  # neighbours in the reference space
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ByFrequency(ShownAsChart):
+    title: str
+    about: str
+    table: pl.DataFrame  # word, frequency, band, and a share of its neighbours for each measure
+    k: int
+
+    @property
+    def summary(self) -> pl.DataFrame:
+        """The means in each band and in all, with their 95% intervals: band, measure, value, low, high, n."""
+        bands = [(band, part) for (band,), part in self.table.group_by("band", maintain_order=True) if band]
+        parts = [(band, part) for band, part in bands if len(part) >= MIN_BAND] + [("all", self.table)]
+        measures = self.table.columns[3:]
+        tables = (
+            means({name: part[name].drop_nulls() for name in measures}).select(pl.lit(band).alias("band"), pl.all())
+            for band, part in parts
+        )
+        return pl.concat(tables).filter((pl.col("n") >= MIN_BAND) | (pl.col("band") == "all"))
+
+    def chart(self) -> Any:
+        return compoundlab.frequency_chart(self)
+
+    def __repr__(self) -> str:
+        return f"{self.title}\n{self.about}\n{self.summary}"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Neighbourhoods(ShownAsChart):
+    word: str
+    table: pl.DataFrame  # space, position, word, cosine, in_other_list
+    contexts: pl.DataFrame | None = None  # the word's strongest, in the last space: context, weight
+
+    def chart(self) -> Any:
+        return compoundlab.neighbourhoods_chart(self)
+
+    def __repr__(self) -> str:
+        return f"Neighbours of {self.word}\n{self.table}"
+
+
+def compare_neighbours(word: str, *spaces: str | Path | Space, k: int = 10) -> Neighbourhoods:
+    """A word's ``k`` neighbours in each of the spaces, side by side."""
+    check_whole("k", k, 1, 100)
+    if not spaces:
+        raise InputError("compare_neighbours takes a word, and then one space or more.")
+    tables: dict[str, pl.DataFrame] = {}
+    for space in map(load_space, spaces):
+        name = space.name
+        while name in tables:
+            name += "′"
+        tables[name] = (
+            space.neighbours(word, k).with_row_index("position", 1).select(pl.lit(name).alias("space"), pl.all())
+        )
+    table = pl.concat(tables.values()).with_columns(in_other_list=pl.col("word").is_duplicated())
+    contexts = space.strongest_contexts(word, k) if hasattr(space, "strongest_contexts") else None
+    return Neighbourhoods(space.words[space.row(word)], table, contexts)
+
+
+def neighbourhood_overlap(first: str | Path | Space, second: str | Path | Space, k: int = 10) -> ByFrequency:
+    """The share of a word's ``k`` neighbours that both spaces agree on, among the words that both have."""
+    check_whole("k", k, 1, 1000)
+    spaces = _shared(load_space(first), load_space(second))
+    if len(spaces[0]) <= k:
+        raise InputError(f"The two spaces have only {len(spaces[0])} words in common.")
+    table = _sampled(spaces[0], spaces[0].words)
+    lists = zip(*(_nearest(space, table["word"].to_list(), k) for space in spaces), strict=True)
+    table = table.with_columns(overlap=pl.Series([len(set(mine) & set(theirs)) / k for mine, theirs in lists]))
+    about = (
+        f"{spaces[0].name} and {spaces[1].name}, cut to the {len(spaces[0]):,} words that both have. "
+        f"n = {len(table):,}, at most {PER_BAND} from each band."
+    )
+    return ByFrequency("Do two spaces agree?", about, table, k)
+
+
+def neighbour_quality(
+    space: str | Path | Space, reference: str | Path | Space | None = None, k: int = 10
+) -> ByFrequency:
+    """What the ``k`` neighbours of a space's compounds are made of.
+
+    A neighbour is *confirmed* if it is among the compound's 100 nearest in a better space, the ``reference``.
+    By default that is the embedded one of the same language. Only words that both have count for this.
+    """
+    check_whole("k", k, 1, CONFIRMING)
+    space = load_space(space)
+    index = compound_index(space)
+    if not index.parts:
+        raise InputError(f"The space {space.name} lists no compounds whose parts have vectors.")
+    table = _sampled(space, list(index.parts))
+    words = table["word"].to_list()
+    found = dict(zip(words, _nearest(space, words, k), strict=True))
+    tests = {
+        "share a constituent": lambda word, near: index.shares_constituent(near, Compound(*index.parts[word], word))
+    }
+    if space.lexicon is not None and "occurrences" in space.lexicon:
+        rare = set(space.lexicon.filter(pl.col("occurrences") < MIN_OCCURRENCES)["word"])
+        tests["rare"] = lambda word, near: near in rare
+    columns: dict[str, Any] = {
+        name: [np.mean([test(word, near) for near in found[word]]) for word in words] for name, test in tests.items()
+    }
+    about = f"{space.name}: n = {len(table):,} compounds. Rare words occur fewer than {MIN_OCCURRENCES} times."
+
+    embedded = (load_space(name) for name in embedded_spaces() if name == f"{space.language}-wiki" != space.name)
+    if (judge := next(embedded, None) if reference is None else load_space(reference)) is not None:
+        mine, theirs = _shared(space, judge)
+        known = [word for word in words if word in mine.vocabulary.rows and len(mine) > 2 * CONFIRMING]
+        lists = zip(known, _nearest(mine, known, k), _nearest(theirs, known, CONFIRMING), strict=True)
+        shares = {word: len(set(near) & set(accepted)) / k for word, near, accepted in lists}
+        columns = {"confirmed": [shares.get(word) for word in words], **columns}
+        about += f" Confirmed ones are among the compound's {CONFIRMING} nearest in {judge.name} (n = {len(known):,})."
+    table = table.hstack(pl.DataFrame(columns, dict.fromkeys(columns, pl.Float64)))
+    return ByFrequency("How good are the neighbours?", about, table, k)
+
+
+def _shared(first: Space, second: Space) -> list[Space]:
+    words = [word for word in first.words if word in second.vocabulary.rows]
+    if not words:
+        raise InputError(f"{first.name} and {second.name} have no word in common.")
+    return [space.subset(torch.tensor([space.vocabulary.rows[word] for word in words])) for space in (first, second)]
+
+
+def _sampled(space: Space, words: list[str]) -> pl.DataFrame:
+    """Word, frequency and band, rarest first. The frequency is that in the text which the space was made from."""
+    known = word_table(space).filter(pl.col("word").is_in(words))
+    frequency = (
+        pl.col("occurrences") if "occurrences" in known else pl.col("frequency") if "frequency" in known else None
+    )
+    labels = [f"{low}–{high - 1}" for low, high in zip(BANDS, BANDS[1:], strict=False)] + [f"{BANDS[-1]}+"]
+    table = known.select("word", frequency=pl.lit(None, pl.Int64) if frequency is None else frequency)
+    passed = pl.sum_horizontal((pl.col("frequency") >= low for low in BANDS[1:]), ignore_nulls=False)
+    table = table.with_columns(band=passed.replace_strict(dict(enumerate(labels)), return_dtype=pl.String))
+    drawn = table.sample(fraction=1, shuffle=True, seed=0).filter(pl.int_range(pl.len()).over("band") < PER_BAND)
+    return drawn.sort("frequency", "word")
+
+
+def _nearest(space: Space, words: list[str], k: int) -> list[list[str]]:
+    rows = torch.tensor([space.vocabulary.rows[word] for word in words], dtype=torch.long)
+    found = [
+        near for batch in rows.split(256) if len(batch) for near in space.search(space.take(batch), k + 1)[1].tolist()
+    ]
+    return [
+        [space.words[row] for row in near if row != own][:k] for own, near in zip(rows.tolist(), found, strict=True)
+    ]

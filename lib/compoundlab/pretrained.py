@@ -1,0 +1,55 @@
+"""Pretrained models from Hugging Face's hub or a folder."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from compoundlab.device import get_device, has_fast_bfloat16
+from compoundlab.errors import InputError
+
+INSTALL = "pip install transformers pillow"
+
+
+def load_pretrained(name: str, reader: str) -> tuple[Any, Any]:
+    """The model, and its tokenizer or image processor. Only safetensors are read, and none of its code is run."""
+    return _load(name, reader, get_device())
+
+
+@lru_cache(maxsize=2)
+def _load(name: str, reader: str, device: torch.device) -> tuple[Any, Any]:
+    try:
+        import transformers
+        from transformers.utils import logging
+
+        level, has_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+        logging.set_verbosity_error()  # it would list the weights of the heads that we don't use
+        logging.disable_progress_bar()
+        try:
+            source = str(Path(name).expanduser()) if name.startswith("~") else name
+            prepare = getattr(transformers, reader).from_pretrained(source, trust_remote_code=False)
+            model = transformers.AutoModel.from_pretrained(source, trust_remote_code=False, use_safetensors=True)
+        finally:
+            logging.set_verbosity(level)
+            if has_bars:
+                logging.enable_progress_bar()
+    except ImportError as error:
+        raise InputError(f"A pretrained model needs further packages: {INSTALL}") from error
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().splitlines()[0]
+        raise InputError(f"The model {name} can't be loaded. Its first use needs a connection. ({cause})") from error
+    return model.float().to(device).eval(), prepare
+
+
+def model_state(name: str) -> object:
+    """What tells one version of a model from another, for a cache."""
+    return name, [(file.name, file.stat().st_mtime_ns) for file in sorted(Path(name).expanduser().glob("*"))]
+
+
+@contextmanager
+def encoding(model: Any) -> Iterator[None]:
+    with torch.no_grad(), torch.autocast(model.device.type, torch.bfloat16, enabled=has_fast_bfloat16(model.device)):
+        yield
