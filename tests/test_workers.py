@@ -39,6 +39,7 @@ def answers(text, name, executor):
 def test_local_processes_take_over_after_a_moment(monkeypatch):
     monkeypatch.setattr(workers, "local_processes", lambda: 2)
     assert set(workers.results([os.getpid] * 5)) == {os.getpid()}
+    assert list(workers.results([partial(os.getenv, "OMP_NUM_THREADS")], "processes"))[0].isdigit()
     monkeypatch.setattr(workers, "PATIENCE", 0)
     first, *rest = workers.results([os.getpid] * 5)
     assert first == os.getpid() and first not in rest and not any(map(psutil.pid_exists, rest))

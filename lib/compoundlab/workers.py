@@ -5,7 +5,7 @@ import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -14,11 +14,16 @@ from compoundlab.errors import InputError
 from compoundlab.memory import free_main_memory
 
 T = TypeVar("T")
-Workers = Executor | str | Any  # an executor, a Dask client or its scheduler's address, or one of the two names below
-HERE, PROCESSES = "here", "processes"
+Workers = Executor | str | Any  # an executor, a Dask client or its scheduler's address, or one of the names below
+HERE, THREADS, PROCESSES = "here", "threads", "processes"
 PATIENCE = 2.0  # seconds; less work than this is done before processes would have started
 MEMORY_EACH = 1_500_000_000
-_THREADS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS")
+_THREAD_LIMITS = (
+    "OMP_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "POLARS_MAX_THREADS",
+)
 
 
 def check_workers(workers: Workers | None) -> None:
@@ -30,23 +35,36 @@ def check_workers(workers: Workers | None) -> None:
         )
 
 
-def results(jobs: Iterable[Callable[[], T]], workers: Workers | None = None) -> Generator[T, None, None]:
+def results(
+    jobs: Iterable[Callable[[], T]], workers: Workers | None = None, threads: bool = False
+) -> Generator[T, None, None]:
     """What each job returns, in their order. Only a few are made ahead, so there may be any number.
 
-    By default the jobs run here for a moment, and what is left then goes to local processes.
+    By default the jobs run here for a moment, on ``threads`` if they suit those. What is left then goes to
+    local processes.
     """
-    waiting, start = iter(jobs), time.perf_counter()
-    if workers is None or workers == HERE:
-        for job in waiting:
-            yield job()
-            if workers is None and time.perf_counter() - start > PATIENCE and local_processes() > 1:
-                break
-    if not (first := list(islice(waiting, 1))):
-        return
-    with _executor(workers or PROCESSES) as (submit, size):
-        futures: deque[Future[T]] = deque()
+    waiting = iter(jobs)
+    if workers is None:
+        start, workers = time.perf_counter(), PROCESSES if local_processes() > 1 else HERE
+
+        def early() -> Iterator[Callable[[], T]]:
+            for job in waiting:
+                yield job
+                if time.perf_counter() - start > PATIENCE:
+                    return
+
+        yield from results(early(), THREADS if threads else HERE)
+    if workers == HERE:
+        yield from (job() for job in waiting)
+    elif first := list(islice(waiting, 1)):
+        yield from _spread(chain(first, waiting), workers)
+
+
+def _spread(jobs: Iterator[Callable[[], T]], workers: Workers) -> Iterator[T]:
+    futures: deque[Future[T]] = deque()
+    with _executor(workers) as (submit, size):
         try:
-            for job in chain(first, waiting):
+            for job in jobs:
                 futures.append(submit(job))
                 if len(futures) > 2 * size:
                     yield futures.popleft().result()
@@ -69,23 +87,25 @@ def local_processes() -> int:
 
 
 @contextmanager
-def _executor(workers: Workers) -> Iterator[tuple[Callable[[Callable[[], T]], Future[T]], int]]:
+def _executor(workers: Workers) -> Iterator[tuple[Callable[[Any], Future[Any]], int]]:
     """A way to submit a job, and how many run at once."""
     with ExitStack() as stack:
         if workers == PROCESSES:
             import loky  # unlike multiprocessing, it works in notebooks and in scripts without a main guard
 
             size = local_processes()
-            pool = loky.ProcessPoolExecutor(size, env=dict.fromkeys(_THREADS, str(loky.cpu_count() // size)))
+            pool = loky.ProcessPoolExecutor(size, env=dict.fromkeys(_THREAD_LIMITS, str(loky.cpu_count() // size)))
             stack.callback(pool.shutdown, kill_workers=True)
             yield pool.submit, size
+        elif workers == THREADS:
+            yield stack.enter_context(ThreadPoolExecutor(size := local_processes())).submit, size
         elif isinstance(workers, Executor):
             yield workers.submit, os.cpu_count() or 1
         else:
             client = stack.enter_context(_connect(workers)) if isinstance(workers, str) else workers
             executor = client.get_executor(pure=False)
 
-            def submit(job: Callable[[], T]) -> Future[T]:
+            def submit(job: Callable[[], Any]) -> Future[Any]:
                 # The data travels inside the task. Scattered data would be lost with the worker that holds it.
                 with warnings.catch_warnings():
                     warnings.filterwarnings("ignore", "Sending large graph")

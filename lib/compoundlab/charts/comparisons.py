@@ -45,14 +45,14 @@ def frequency_chart(found: ByFrequency) -> theme.Figure:
     measures = bands["measure"].unique(maintain_order=True).to_list()
     data = alt.Chart(alt.Data(values=bands.to_dicts())).encode(
         alt.X("band:O", sort=order, title="occurrences in the corpus", axis=alt.Axis(labelAngle=0)),
-        color=theme.colour_by("measure", measures),
     )
     y: dict[str, Any] = {"title": f"share of the {found.k} neighbours", "axis": alt.Axis(format="%", tickCount=5)}
+    colour = theme.colour_by("measure", measures)
     layers = [
-        data.mark_rule(opacity=0.6).encode(alt.Y("low:Q", **y), y2="high:Q"),
-        data.mark_line().encode(alt.Y("value:Q", **y)),
+        data.mark_rule(strokeOpacity=0.6).encode(alt.Y("low:Q", **y), colour, y2="high:Q"),
+        data.mark_line().encode(alt.Y("value:Q", **y), colour),
         data.mark_point(filled=True, size=60, opacity=1).encode(
-            alt.Y("value:Q", **y), alt.Shape("measure:N", title=None, scale=alt.Scale(domain=measures))
+            alt.Y("value:Q", **y), colour, alt.Shape("measure:N", title=None, scale=alt.Scale(domain=measures))
         ),
     ]
     return drawn([heading], [alt.LayerChart(layer=layers, width=520, height=260)])

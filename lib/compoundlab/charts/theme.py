@@ -74,7 +74,7 @@ class Figure(alt.VConcatChart):
 
 def figure(*rows: Any, datasets: dict[str, Any] | None = None) -> Figure:
     """The charts one above the other, in the theme."""
-    own: Any = {"scale": {"color": "independent", "size": "independent"}}  # and so each legend stands by its chart
+    own: Any = {"scale": dict.fromkeys(("color", "size", "shape"), "independent")}  # each legend by its chart
     with alt.utils.schemapi.debug_mode(False):
         return Figure(
             vconcat=list(rows),

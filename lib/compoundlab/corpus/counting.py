@@ -14,6 +14,7 @@ from scipy.sparse import csr_array
 from compoundlab.corpus import pairs
 from compoundlab.corpus.encoding import Ints, distinct
 from compoundlab.corpus.joining import CLASS_NAMES, Text
+from compoundlab.corpus.languages import NAME_MARK
 from compoundlab.corpus.work import Part, Step
 from compoundlab.errors import InputError, UnknownWord, check_choice, check_whole
 from compoundlab.spaces.vocabulary import Vocabulary
@@ -112,7 +113,8 @@ def count(corpus: Corpus, settings: Contexts) -> Cooccurrences:
         matrix, contexts = _links(corpus, settings)
     else:
         matrix, contexts = _window(corpus, settings)
-    return Cooccurrences(matrix, words.to_list(), contexts.to_list())
+    labels = [label.replace(NAME_MARK, " (name)") for label in contexts]
+    return Cooccurrences(matrix, words.to_list(), labels)
 
 
 def _summed(

@@ -25,7 +25,7 @@ def encode(block: list[Passage], language: Language, tagger: str | None, parse: 
     if format in TAGGED or tagger:
         readers = {"conllu": tagged.read_conllu, "vertical": tagged.read_vertical}
         tables = tagged.tag_text(block, tagger, parse) if tagger else [readers[p.file.format](p) for p in block]
-        tokens = pl.concat(tables)
+        tokens = pl.concat(tables).with_columns(pl.col("form", "lemma").str.normalize("NFC"))
         ids, firsts = distinct(tokens.select(type_key(*FEATURES)).to_series())
         types, lines = tokens.select(FEATURES)[firsts], np.flatnonzero(tokens["starts_line"].to_numpy())
         starts = np.cumsum([0, *map(len, tables)])[:-1]
@@ -66,24 +66,26 @@ def runs(starts: Ints, lengths: Ints) -> Ints:
     >>> runs(np.array([5, 0]), np.array([2, 3])).tolist()
     [5, 6, 0, 1, 2]
     """
-    positions = np.repeat((starts - np.cumsum(lengths) + lengths).astype(np.int32), lengths)
-    positions += np.arange(len(positions), dtype=np.int32)
-    return positions
+    ends = np.cumsum(lengths, dtype=np.int32)
+    steps = np.ones(int(lengths.sum()) + 1, np.int32)
+    np.add.at(steps, ends - lengths, np.diff((starts - ends + lengths).astype(np.int32), prepend=np.int32(1)))
+    return np.cumsum(steps, out=steps)[:-1]
 
 
 def _split(texts: list[str], language: Language) -> tuple[pl.Series, Ints, Ints, Ints]:
     """Cutting at spaces is cheap, so the language's rules are applied only to the distinct chunks."""
-    cut = ("\n" + pl.Series(texts)).str.replace_all("\n", " \n ", literal=True).str.split(" ")
+    cut = pl.Series([" \n " + text.replace("\n", " \n ") for text in texts]).str.split(" ")
     chunks = cut.explode(empty_as_null=False)
     codes, firsts = distinct(chunks)
     pieces = language.split(chunks[firsts])
     forms = pieces.explode(empty_as_null=False)
     numbers, new = distinct(forms)
     sizes = pieces.list.len().cast(pl.Int32).to_numpy()
-    lengths = sizes[codes]
-    ids = numbers[runs((np.cumsum(sizes) - sizes)[codes], lengths)]
+    lengths = sizes.take(codes)
+    ids = numbers.take(runs((np.cumsum(sizes, dtype=np.int32) - sizes).take(codes), lengths))
     ends = np.cumsum(lengths, dtype=np.int32)
-    lines = np.unique(ends[codes == codes[1]])  # the second chunk is the line break that was put first
+    is_break = codes == codes[1]  # the second chunk is the line break that was put first
+    lines = pl.Series(ends[is_break]).unique(maintain_order=True).to_numpy()
     counts = cut.list.len().cast(pl.Int64).to_numpy()
     return forms[new], ids, lines[lines < len(ids)], ends[np.cumsum(counts) - counts]
 

@@ -36,8 +36,8 @@ class English(Language):
     def inflections(self, head: str) -> list[str]:
         return plurals(head)
 
-    def needs_mark(self, words: list[str]) -> bool:
-        return words[-1] in _FUNCTION_WORDS or words[0] in _FUNCTION_WORDS - _ALSO_MODIFIERS
+    def needs_mark(self, first: pl.Expr, last: pl.Expr) -> pl.Expr:
+        return last.is_in(_FUNCTION_WORDS) | first.is_in(_FUNCTION_WORDS - _ALSO_MODIFIERS)
 
 
 def _with_usual_classes(types: pl.DataFrame) -> pl.DataFrame:

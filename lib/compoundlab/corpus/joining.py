@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +14,7 @@ from compoundlab.corpus.matching import Matcher, Matches
 from compoundlab.corpus.tokens import Shard, Tokens
 from compoundlab.corpus.work import Part, Step, digest
 from compoundlab.progress import tracked
-from compoundlab.workers import HERE
+from compoundlab.workers import THREADS
 
 CLASS_NAMES = CLASSES.categories.to_list()
 
@@ -112,15 +112,15 @@ class Joined:
         return without_overlaps(found.where(self._attested[found.compound]), self._needy)
 
     def _survey(self, types: pl.DataFrame, compounds: pl.DataFrame, language: Language, min_count: int) -> Part:
-        matcher = cache(partial(Matcher, types, compounds, language))
+        matcher = Matcher(types, compounds, language)
 
         def find(number: int) -> Part:
-            return matcher().find(self._tokens[number])._asdict()
+            return matcher.find(self._tokens[number])._asdict()
 
-        occurrences, single = types["occurrences"].to_numpy().copy(), matcher().single
+        occurrences, single = types["occurrences"].to_numpy().copy(), matcher.single
         seen, contested, joined = np.zeros((3, len(compounds)), np.int64)
         np.add.at(seen, single[single >= 0], occurrences[single >= 0])
-        for part in self._step.each("Finding compounds", len(self), lambda number: partial(find, number), HERE):
+        for part in self._step.each("Finding compounds", len(self), lambda number: partial(find, number), THREADS):
             found = Matches(**part)
             np.add.at(seen, found.compound, 1)
             np.add.at(contested, found.compound[(overlaps := found.overlap_next()) | np.roll(overlaps, 1)], 1)

@@ -29,8 +29,11 @@ class Language:
 
     def split(self, chunks: pl.Series) -> pl.Series:
         """The tokens of each chunk, with a space before the first. Punctuation is kept: *olive, oil* is no pair."""
-        text = " " + chunks.str.normalize("NFC").str.replace_all(r"[\xad\x{feff}\x{200b}]", "")
-        return text.str.replace_all(r"\s+", " ").str.extract_all(rf" ?(?:{self.word_pattern}|{NUMBER}|\S)")
+        text, at = " " + chunks, chunks.str.contains("[^!-~]").arg_true()  # plain ASCII needs no cleaning
+        clean = (
+            text[at].str.normalize("NFC").str.replace_all(r"[\xad\x{feff}\x{200b}]", "").str.replace_all(r"\s+", " ")
+        )
+        return text.scatter(at, clean).str.extract_all(rf" ?(?:{self.word_pattern}|{NUMBER}|\S)")
 
     def describe(self, tokens: Tokens) -> pl.DataFrame:
         """The types with what the rest needs to know of them.
@@ -38,13 +41,13 @@ class Language:
         That is ``key``, under which compounds are looked for; ``word``, null for punctuation; its class ``pos``,
         where known; the ``singular`` of a noun; and in how many occurrences it is ``named``.
         """
-        bare = pl.col("form").str.strip_prefix(" ").str.normalize("NFC")
-        lemma = pl.col("lemma").str.normalize("NFC").fill_null(bare).str.replace_all(r"\s", "_")
-        types = tokens.types.with_columns(
+        bare = pl.col("form").str.strip_prefix(" ")
+        lemma = pl.col("lemma").fill_null(bare)
+        types = tokens.types.lazy().with_columns(
             # A dash is no hyphen.
             key=pl.when(~pl.col("form").str.contains(r"^ [-_\u2010\u2011]$")).then(as_key(bare)),
             word=pl.when(bare.str.contains(r"^\p{L}") & lemma.str.contains(r"^\p{L}"))
-            .then(self.cased(lemma.str.replace_all("’", "'")))
+            .then(self.cased(lemma.str.replace_many(["’", " ", "\xa0"], ["'", "_", "_"])))
             .when(bare.str.contains(r"^\p{N}"))
             .then(pl.lit("0")),
             pos=word_class(pl.col("tag")).cast(CLASSES),
@@ -52,7 +55,7 @@ class Language:
             upper=bare.str.contains(r"^\p{Lu}+$") & ~pl.col("initial"),
         )
         is_named = pl.col("capital") & ~pl.col("initial") & self.capitalises_only_names
-        return types.with_columns(singular="word", named=is_named * pl.col("occurrences"))
+        return types.with_columns(singular="word", named=is_named * pl.col("occurrences")).collect()
 
     def cased(self, word: pl.Expr) -> pl.Expr:
         return word.str.to_lowercase()
@@ -61,9 +64,9 @@ class Language:
         """The other forms in which a compound's last word is looked for."""
         return []
 
-    def needs_mark(self, words: list[str]) -> bool:
+    def needs_mark(self, first: pl.Expr, last: pl.Expr) -> pl.Expr:
         """Whether these words are a compound only when hyphenated or in capitals."""
-        return False
+        return pl.lit(False)
 
     def closed_compounds(self, types: pl.DataFrame, min_count: int) -> pl.DataFrame | None:
         """In a language that writes its compounds as one word, those of the corpus."""

@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from compoundlab.corpus.encoding import Ints
+from compoundlab.corpus.encoding import Ints, distinct
 from compoundlab.corpus.languages import Language, as_key
 from compoundlab.corpus.tokens import Shard
-from compoundlab.spelling import pieces
 
 
 class Matches(NamedTuple):
@@ -33,21 +32,14 @@ class Matcher:
     """
 
     def __init__(self, types: pl.DataFrame, compounds: pl.DataFrame, language: Language) -> None:
-        keys: dict[str, int] = {}
-        edges: dict[int, int] = {}
-        ends: dict[int, tuple[int, bool]] = {}
-        single: dict[str, int] = {}
-        for spelling, row, needs_mark in _spellings(compounds, language, bool(types["tag"].count())):
-            if len(spelling) == 1:
-                single.setdefault(spelling[0], row)
-                continue
-            state = 0
-            for key in spelling:
-                state = edges.setdefault(state << 32 | keys.setdefault(key, len(keys)), len(edges) + 1)
-            ends.setdefault(state, (row, needs_mark))
+        spellings, length = _spellings(compounds, language, bool(types["tag"].count())), pl.col("keys").list.len()
+        alone, spellings = spellings.filter(length == 1), spellings.filter(length > 1)
+        single = alone["keys"].list.first(), alone["row"]
+        flat = spellings["keys"].explode(empty_as_null=False)
+        numbers, firsts = distinct(flat)
+        keys = flat[firsts], pl.Series(np.arange(len(firsts), dtype=np.int32))
 
-        def lookup(column: pl.Expr, numbers: dict[str, int]) -> Ints:
-            table = pl.Series(list(numbers), dtype=pl.String), pl.Series(list(numbers.values()), dtype=pl.Int32)
+        def lookup(column: pl.Expr, table: tuple[pl.Series, pl.Series]) -> Ints:
             return types.select(column.replace_strict(*table, default=-1)).to_series().fill_null(-1).to_numpy()
 
         form, lemma = pl.col("key"), as_key(pl.col("word"))
@@ -59,16 +51,19 @@ class Matcher:
             self.single = np.where(self.single < 0, lookup(lemma, single), self.single)
             self._readings += [(by_form, by_lemma)] + [(by_lemma, by_lemma)] * language.inflects_modifiers
 
-        self._edges = np.array([*sorted(edges), 2**62], np.int64)
-        self._targets = np.array([*map(edges.get, self._edges[:-1].tolist()), 0], np.int64)
-        is_first = self._edges >> 32 == 0
-        self._first = np.zeros(len(keys) + 1, np.int32)  # the last entry serves the key -1
-        self._first[self._edges[is_first]] = self._targets[is_first]
-        self._continues = np.zeros(len(keys) + 1, bool)
-        self._continues[self._edges[~is_first][:-1] & 0xFFFFFFFF] = True
+        # An edge is a state and a key. States are numbered level by level, so edge n leads to state n + 1.
+        lengths = spellings["keys"].list.len().cast(int).to_numpy()
+        starts, states, edges = np.cumsum(lengths) - lengths, np.zeros(len(lengths), np.int64), np.zeros(0, np.int64)
+        for depth in range(lengths.max(initial=0)):
+            going = lengths > depth
+            level, at = np.unique(states[going] << 32 | numbers[starts[going] + depth], return_inverse=True)
+            states[going], edges = len(edges) + 1 + at, np.append(edges, level)
+        self._edges, firsts_end = np.append(edges, 2**62), np.searchsorted(edges, 2**32)
+        self._first, self._continues = np.zeros(len(firsts) + 1, np.int32), np.zeros(len(firsts) + 1, bool)
+        self._first[edges[:firsts_end]] = 1 + np.arange(firsts_end)  # the last entry serves the key -1
+        self._continues[edges[firsts_end:] & 0xFFFFFFFF] = True
         self._compound, self._needs_mark = np.full(len(edges) + 1, -1, np.int32), np.zeros(len(edges) + 1, bool)
-        for state, (row, needs_mark) in ends.items():
-            self._compound[state], self._needs_mark[state] = row, needs_mark
+        self._compound[states], self._needs_mark[states] = spellings["row"], spellings["needs_mark"]
         self._is_name = types["capital"].to_numpy() & language.capitalises_only_names  # the White House
         self._is_marked = types["upper"].to_numpy()
 
@@ -92,7 +87,7 @@ class Matcher:
             edge = state << 32 | others[ids[end]]
             at = np.searchsorted(self._edges, edge)
             alive = self._edges[at] == edge
-            start, end, state = start[alive], end[alive], self._targets[at[alive]]
+            start, end, state = start[alive], end[alive], at[alive] + 1
             is_marked = ~self._needs_mark[state] | self._is_marked[ids[start]] | self._is_marked[ids[end]]
             matches = Matches(start, end, self._compound[state])
             yield matches.where((matches.compound >= 0) & is_marked & ~self._is_name[ids[end]])
@@ -100,27 +95,29 @@ class Matcher:
             start, end, state = start[alive], end[alive], state[alive]
 
 
-def _spellings(compounds: pl.DataFrame, language: Language, is_tagged: bool) -> Iterator[tuple[list[str], int, bool]]:
-    """The keys of each spelling, the compound's row, and whether it counts only in capitals."""
-    rows = compounds.select(pl.col("modifier", "head", "compound").str.to_lowercase()).rows()
-    written = [pieces(compound) or [compound] for *_, compound in rows]
-    odd = sorted({word for words in written for word in words if not word.isalpha()})  # cat's is two tokens
-    cut = language.split(pl.Series(odd, dtype=pl.String)).to_list()
-    keys = {word: [token.strip() for token in tokens] for word, tokens in zip(odd, cut, strict=True)}
+def _spellings(compounds: pl.DataFrame, language: Language, is_tagged: bool) -> pl.DataFrame:
+    """The ``keys`` of each spelling, its compound's ``row``, and whether it ``needs_mark``."""
+    words, form = pl.col("words"), pl.col("form")
+    table = compounds.select(as_key(pl.col("modifier", "head", "compound")), row=pl.int_range(pl.len(), dtype=pl.Int32))
+    table = table.with_columns(words=pl.col("compound").str.split("-"))
+    is_closed = pl.col("compound") == pl.col("modifier") + pl.col("head")
+    parted = table.filter(is_closed).with_columns(words=pl.concat_list("modifier", "head"), spaced=False)  # honey-moon
+    table = pl.concat([table.with_columns(spaced=True), parted]).with_columns(last=words.list.last())
+
     # Inflected forms come first: where a list has "civil right" and "civil rights", they are one compound.
-    for inflect in (language.inflections, lambda word: [word]):
-        for row, (*before, last) in enumerate(written):
-            spaced = [key for word in before for key in keys.get(word, (word,))]
-            hyphenated = [key for word in before for key in (*keys.get(word, (word,)), "-")]
-            needs_mark = bool(before) and language.needs_mark(written[row])
-            for form in inflect(last):
-                ending = keys.get(form, (form,))
-                yield [*spaced, *ending], row, needs_mark
-                if before:
-                    yield [*hyphenated, *ending], row, False
-                    if is_tagged:
-                        yield ["-".join([*before, form])], row, False
-    for row, (modifier, head, compound) in enumerate(rows):
-        for form in (head, *language.inflections(head)) if compound == modifier + head else ():
-            yield [modifier, "-", form], row, False  # honey-moon
-            yield [f"{modifier}-{form}"], row, False
+    inflected = [(last, form) for last in table["last"].unique() for form in language.inflections(last)]
+    forms = pl.DataFrame(inflected, {"last": str, "form": str}, orient="row")
+    table = pl.concat([table.join(forms, "last", maintain_order="left"), table.with_columns(form="last")])
+    table = table.sort(~pl.col("spaced"), maintain_order=True).with_columns(
+        words=pl.concat_list(words.list.head(words.list.len() - 1), form),
+        needs_mark=language.needs_mark(words.list.first(), words.list.last()),
+    )
+    odd = table["words"].explode(empty_as_null=False).unique()
+    odd = odd.filter(odd.str.contains(r"\P{L}"))  # cat's is two tokens
+    cut = words.list.eval(pl.element().replace(odd, language.split(odd).list.join(" ").str.strip_chars()))
+    styles = [
+        table.filter("spaced").select("row", "needs_mark", keys=cut.list.join(" ")),
+        table.select("row", needs_mark=False, keys=cut.list.join(" - ")),
+        table.filter(is_tagged).select("row", needs_mark=False, keys=words.list.join("-")),
+    ]
+    return pl.concat(styles).unique("keys", keep="first").with_columns(pl.col("keys").str.split(" "))

@@ -41,7 +41,7 @@ class Tokens:
         self.key = digest(state, language.code, tagger, parse, size)
         self._step = Step(work, "tokens", self.key)
         jobs = (partial(encode, block, language, tagger, parse) for block in blocks(files, size))
-        whole = self._step.once(partial(self._read, jobs, workers))
+        whole = self._step.once(partial(self._read, jobs, workers, threads=tagger is None))
         self.types: pl.DataFrame = whole["types"]
         self.sizes: Ints = whole["sizes"]
 
@@ -54,7 +54,7 @@ class Tokens:
     def shards(self, task: str) -> Iterator[Shard]:
         return (self[number] for number in tracked(range(len(self)), task, len(self)))
 
-    def _read(self, jobs: Iterator[partial[Part]], workers: Workers) -> Part:
+    def _read(self, jobs: Iterator[partial[Part]], workers: Workers, threads: bool) -> Part:
         """Shards are taken in order, so a type has the same number however the work was spread."""
         index = _TypeIndex()
         done = len(list(takewhile(self._step.has, count())))
@@ -62,7 +62,7 @@ class Tokens:
         for number in range(done):
             index.add(types := self._step.load(f"{number}-types")["types"])
             sizes.append(types["occurrences"].sum())
-        with closing(results(islice(jobs, done, None), workers)) as parts:
+        with closing(results(islice(jobs, done, None), workers, threads)) as parts:
             for number, part in enumerate(tracked(parts, "Reading shards"), done):
                 types = part.pop("types")
                 self._step.save(f"{number}-types", {"types": types})
@@ -74,21 +74,26 @@ class Tokens:
 
 
 class _TypeIndex:
+    """Polars' categories serve as the hash table. They number in no fixed order, so types are numbered anew."""
+
     def __init__(self) -> None:
-        self._numbers: dict[str, int] = {}
+        self._known = pl.Series(dtype=pl.Categorical(pl.Categories.random()))  # they live as long as a series does
         self._new: list[pl.DataFrame] = []
-        self._counts = np.zeros(0, np.int64)
+        self._numbers, self._counts, self._size = np.zeros(0, np.int32), np.zeros(0, np.int64), 0
 
     def add(self, types: pl.DataFrame) -> Ints:
         """The corpus-wide number of each of a shard's types."""
-        known, before = self._numbers, len(self._numbers)
-        keys = types.select(type_key(*FEATURES, "initial")).to_series().to_list()
-        numbers = np.array([known.setdefault(key, len(known)) for key in keys], np.int32)
-        self._new.append(types.filter(numbers >= before).drop("occurrences"))
-        if len(known) > len(self._counts):
-            self._counts = np.pad(self._counts, (0, 2 * len(known) - len(self._counts)))
-        self._counts[numbers] += types["occurrences"].to_numpy()
-        return numbers
+        self._known = types.select(type_key(*FEATURES, "initial").cast(self._known.dtype)).to_series()
+        codes = self._known.to_physical().to_numpy()
+        if (needed := int(codes.max(initial=0)) + 1) > len(self._numbers):
+            room = (0, 2 * needed - len(self._numbers))
+            self._numbers, self._counts = np.pad(self._numbers, room, constant_values=-1), np.pad(self._counts, room)
+        is_new = self._numbers[codes] < 0
+        self._numbers[codes[is_new]] = self._size + np.arange(is_new.sum())
+        self._size += int(is_new.sum())
+        self._new.append(types.filter(is_new).drop("occurrences"))
+        self._counts[self._numbers[codes]] += types["occurrences"].to_numpy()
+        return self._numbers[codes]
 
     def table(self) -> pl.DataFrame:
-        return pl.concat(self._new).with_columns(occurrences=self._counts[: len(self._numbers)])
+        return pl.concat(self._new).with_columns(occurrences=self._counts[: self._size])

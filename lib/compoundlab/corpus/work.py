@@ -64,7 +64,7 @@ class Step:
     def each(self, task: str, total: int, job: Callable[[int], Callable[[], Part]], workers: Workers) -> Iterator[Part]:
         """Parts 0, 1, ... in order. For each that is missing, ``job`` says what a worker is to do."""
         missing = {number for number in range(total) if not self.has(number)}
-        made = results(map(job, sorted(missing)), workers)
+        made = results(map(job, sorted(missing)), workers, threads=True)
         try:
             for number in tracked(range(total), task, total):
                 if number in missing:
