@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# `make bench CORPUS=en-wiki/` also times joining and counting.
 # The release that the figures in docs/ were measured with. `make TORCH=torch lab` takes the newest.
 TORCH ?= torch==2.13.0
 
@@ -29,6 +30,8 @@ bench: .venv/.installed-dev
 	$(BIN)/python tests/benchmarks/splitter.py
 	$(BIN)/python tests/benchmarks/ranking.py
 	$(BIN)/python tests/benchmarks/vector_files.py
+	$(BIN)/python tests/benchmarks/compositionality.py
+	$(BIN)/python tests/benchmarks/building.py
 	$(BIN)/python tests/benchmarks/scale.py
 	$(if $(CORPUS),$(BIN)/python tests/benchmarks/corpus.py $(CORPUS))
 	$(BIN)/python tests/benchmarks/thesis_size.py

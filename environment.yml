@@ -19,6 +19,7 @@ dependencies:
   - psutil>=6
   - pytorch>=2.10
   - safetensors>=0.5
+  - scikit-learn>=1.5
   - scipy>=1.14
   - smart_open>=7.1
   - tqdm>=4.66

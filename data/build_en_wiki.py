@@ -26,8 +26,12 @@ def arguments(description: str) -> argparse.Namespace:
     return parser.parse_args()
 
 
-def train(sources: argparse.Namespace, training: cl.SkipGram) -> Space:
+def frequencies(sources: argparse.Namespace) -> pl.DataFrame:
     table = lzma.decompress((sources.corpora / "en-wiki-frequencies.tsv.xz").read_bytes())
+    return pl.read_csv(table, separator="\t", quote_char=None)
+
+
+def train(sources: argparse.Namespace, training: cl.SkipGram) -> Space:
     pairs = gold_pairs(sources.wordnet)
     return cl.build_space(
         cl.Corpus(sources.corpora / "en-wiki", compounds=pairs, wordnet=sources.wordnet, work=sources.work),
@@ -35,7 +39,7 @@ def train(sources: argparse.Namespace, training: cl.SkipGram) -> Space:
         name="en-wiki",
         max_words=WORDS,
         keep=gold_words(),
-        frequencies=pl.read_csv(table, separator="\t", quote_char=None),
+        frequencies=frequencies(sources),
         provenance={"credits": CREDITS},
     )
 

@@ -4,14 +4,24 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from compoundlab.change.timeline import load_timeline as load_timeline
+    from compoundlab.change.tracing import trace as trace
     from compoundlab.charts.atlas import atlas_chart as atlas_chart
     from compoundlab.charts.comparisons import frequency_chart as frequency_chart
     from compoundlab.charts.comparisons import neighbourhoods_chart as neighbourhoods_chart
+    from compoundlab.charts.correlations import correlations_chart as correlations_chart
+    from compoundlab.charts.correlations import difficulty_chart as difficulty_chart
+    from compoundlab.charts.correlations import properties_chart as properties_chart
+    from compoundlab.charts.correlations import variants_chart as variants_chart
     from compoundlab.charts.figure import exploration_chart as exploration_chart
     from compoundlab.charts.findings import finding_chart as finding_chart
     from compoundlab.charts.findings import judgements_chart as judgements_chart
     from compoundlab.charts.leaderboard import leaderboard_chart as leaderboard_chart
     from compoundlab.charts.ranks import rank_chart as rank_chart
+    from compoundlab.charts.ratings import distributions_chart as distributions_chart
+    from compoundlab.charts.ratings import ratings_chart as ratings_chart
+    from compoundlab.charts.ratings import scatter_chart as scatter_chart
+    from compoundlab.charts.timeline import timeline_chart as timeline_chart
     from compoundlab.composition.composer import Composer as Composer
     from compoundlab.composition.composer import Stop as Stop
     from compoundlab.composition.evaluation import evaluate as evaluate
@@ -26,6 +36,16 @@ if TYPE_CHECKING:
     from compoundlab.composition.sweeps import sweep as sweep
     from compoundlab.composition.trials import Trial as Trial
     from compoundlab.composition.trials import run_trials as run_trials
+    from compoundlab.compositionality.difficulty import difficulty as difficulty
+    from compoundlab.compositionality.difficulty import property_correlations as property_correlations
+    from compoundlab.compositionality.evaluation import evaluate_compositionality as evaluate_compositionality
+    from compoundlab.compositionality.prediction import predict_compositionality as predict_compositionality
+    from compoundlab.compositionality.properties import add_properties as add_properties
+    from compoundlab.compositionality.properties import balanced_sample as balanced_sample
+    from compoundlab.compositionality.scatter import against_ratings as against_ratings
+    from compoundlab.compositionality.scatter import compare_ratings as compare_ratings
+    from compoundlab.compositionality.scatter import rating_distributions as rating_distributions
+    from compoundlab.compositionality.variants import space_variants as space_variants
     from compoundlab.corpus.building import build_space as build_space
     from compoundlab.corpus.corpus import Corpus as Corpus
     from compoundlab.corpus.fusion import fuse as fuse
@@ -46,6 +66,7 @@ if TYPE_CHECKING:
     from compoundlab.datasets.gold import GOLD_SETS as GOLD_SETS
     from compoundlab.datasets.gold import gold_sets as gold_sets
     from compoundlab.datasets.gold import load_gold as load_gold
+    from compoundlab.datasets.ratings import load_ratings as load_ratings
     from compoundlab.datasets.splits import make_folds as make_folds
     from compoundlab.datasets.splits import make_split as make_split
     from compoundlab.device import get_device as get_device
@@ -80,15 +101,24 @@ _HOMES = {
     "Space": "spaces.space",
     "Stop": "composition.composer",
     "Trial": "composition.trials",
+    "add_properties": "compositionality.properties",
+    "against_ratings": "compositionality.scatter",
     "atlas_chart": "charts.atlas",
+    "balanced_sample": "compositionality.properties",
     "build_space": "corpus.building",
     "compare_neighbours": "exploration.comparing",
+    "compare_ratings": "compositionality.scatter",
     "compound_splits": "datasets.german.splitting",
     "compound_tree": "datasets.german.splitting",
+    "correlations_chart": "charts.correlations",
     "cover": "datasets.coverage",
     "cross_validate": "composition.sweeps",
+    "difficulty": "compositionality.difficulty",
+    "difficulty_chart": "charts.correlations",
+    "distributions_chart": "charts.ratings",
     "encode_pictures": "corpus.pictures",
     "evaluate": "composition.evaluation",
+    "evaluate_compositionality": "compositionality.evaluation",
     "exploration_chart": "charts.figure",
     "explore": "exploration.exploring",
     "finding_chart": "charts.findings",
@@ -103,17 +133,29 @@ _HOMES = {
     "load_compounds": "datasets.catalogue",
     "load_gold": "datasets.gold",
     "load_model": "composition.model",
+    "load_ratings": "datasets.ratings",
     "load_space": "datasets.catalogue",
+    "load_timeline": "change.timeline",
     "make_folds": "datasets.splits",
     "make_split": "datasets.splits",
     "neighbour_quality": "exploration.comparing",
     "neighbourhood_overlap": "exploration.comparing",
     "neighbourhoods_chart": "charts.comparisons",
+    "predict_compositionality": "compositionality.prediction",
+    "properties_chart": "charts.correlations",
+    "property_correlations": "compositionality.difficulty",
     "rank_chart": "charts.ranks",
+    "rating_distributions": "compositionality.scatter",
+    "ratings_chart": "charts.ratings",
     "run_trials": "composition.trials",
+    "scatter_chart": "charts.ratings",
     "set_device": "device",
+    "space_variants": "compositionality.variants",
     "split_compound": "datasets.german.splitting",
     "sweep": "composition.sweeps",
+    "timeline_chart": "charts.timeline",
+    "trace": "change.tracing",
+    "variants_chart": "charts.correlations",
 }
 __all__ = list(_HOMES)
 

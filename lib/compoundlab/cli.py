@@ -145,7 +145,11 @@ def build(
         executor=cluster,
         work=out.with_suffix(".work"),
     )
-    space = build_space(text, chosen, name=out.stem, max_words=max_words)
+    try:
+        space = build_space(text, chosen, name=out.stem, max_words=max_words)
+    except KeyboardInterrupt:
+        print(f"\nInterrupted. The same command resumes from {text.work.name}.", file=sys.stderr)
+        raise
     space.save(out, precision)
     text.clear()
     print(f"Saved {out}: {space}")
@@ -168,6 +172,8 @@ def discover(
 
     if out is not None and out.suffix not in (".csv", ".tsv"):
         raise InputError(f"--out names a file that ends in .csv or .tsv, and {out} isn't one.")
+    if out is not None and out.exists():
+        raise InputError(f"{out} exists, and may hold your edits. Delete it, or give another name.")
     text = Corpus(corpus, language=language, min_count=min_count, format=format, tagger=tagger, executor=cluster)
     found = text.discover(modifier or "noun", head_first=head_first)
     print(f"{len(found):,} candidates in {text.name}. The first:")

@@ -10,6 +10,7 @@ import torch
 
 from compoundlab.device import get_device, has_fast_bfloat16
 from compoundlab.errors import InputError
+from compoundlab.progress import tracked
 
 INSTALL = "pip install transformers pillow"
 
@@ -40,7 +41,12 @@ def _load(name: str, reader: str, device: torch.device) -> tuple[Any, Any]:
         raise InputError(f"A pretrained model needs further packages: {INSTALL}") from error
     except (OSError, ValueError) as error:
         cause = str(error).strip().splitlines()[0]
-        raise InputError(f"The model {name} can't be loaded. Its first use needs a connection. ({cause})") from error
+        advice = (
+            "Check its name; its first use needs a connection."
+            if isinstance(error, OSError)
+            else "Is it of the right kind?"
+        )
+        raise InputError(f"The model {name} can't be loaded. {advice} ({cause})") from error
     return model.float().to(device).eval(), prepare
 
 
@@ -53,3 +59,17 @@ def model_state(name: str) -> object:
 def encoding(model: Any) -> Iterator[None]:
     with torch.no_grad(), torch.autocast(model.device.type, torch.bfloat16, enabled=has_fast_bfloat16(model.device)):
         yield
+
+
+def embed_texts(name: str, texts: list[str]) -> torch.Tensor:
+    """A unit vector for each short text: the mean of a sentence encoder's last layer."""
+    model, tokenizer = load_pretrained(name, "AutoTokenizer")
+    ordered, parts = sorted(set(texts), key=lambda text: (len(text), text)), []
+    for first in tracked(range(0, len(ordered), 64), "Encoding", -(-len(ordered) // 64)):
+        options = {"padding": True, "truncation": True, "max_length": 64, "return_tensors": "pt"}
+        inputs = tokenizer(ordered[first : first + 64], **options).to(model.device)
+        with encoding(model):
+            states = model(**inputs).last_hidden_state.float()
+        parts.append(torch.nn.functional.normalize((states * inputs["attention_mask"][..., None]).sum(1)).cpu())
+    rows = {text: row for row, text in enumerate(ordered)}
+    return torch.cat(parts)[[rows[text] for text in texts]]

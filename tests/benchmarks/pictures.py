@@ -37,7 +37,13 @@ if __name__ == "__main__":
     spaces |= {name: cl.fuse(space, pictures, name) for name in ("dispersion", "clustering")}
     spaces["norm"] = cl.fuse(space, pictures, "norm", norms=cl.load_gold("brysbaert"))
     depicted = spaces["pictures"].lexicon.filter(pl.col("pictures") > 0)["word"].implode()
-    rated = cl.load_gold("ladec").filter(pl.col("modifier", "head", "compound").is_in(depicted))
+    rated = cl.load_ratings("ladec").filter(
+        ~pl.col("is_plural"), pl.col("modifier", "head", "compound").is_in(depicted)
+    )
     print(pictures, f"{len(rated)} rated compounds have pictures of all three words.")
-    for side in ("modifier", "head"):
-        print(cl.evaluate_compositionality(rated, {name: cl.Cosines(each) for name, each in spaces.items()}, side))
+    predicted = {name: cl.predict_compositionality(each, rated, "ADD") for name, each in spaces.items()}
+    for side in ("modifier", "head", "compound"):
+        found = cl.evaluate_compositionality(predicted, side)
+        for name, rho, low, high, n, *_ in found.table.iter_rows():
+            p = found.compare(name, "text")["p"]
+            print(f"| {side} | {name} | {rho:.2f} ({low:.2f} to {high:.2f}) | n = {n} | p = {p:.3f} against text |")

@@ -60,9 +60,9 @@ def test_the_weightings_by_hand():
 
 
 def test_plain_english_has_word_classes():
-    corpus = cl.Corpus.of(["The hungry children of London ate blorbs."], compounds=[])
+    corpus = cl.Corpus.of(["The hungry blorbous children of London ate blorbs."], compounds=[])
     found = {name: corpus.count(contexts=name).contexts for name in ("nouns", "verbs", "adjectives")}
-    assert found == {"nouns": ["blorbs", "children"], "verbs": ["ate"], "adjectives": ["hungry"]}
+    assert found == {"nouns": ["blorbs", "children"], "verbs": ["ate"], "adjectives": ["blorbous", "hungry"]}
 
 
 def test_a_compound_takes_its_place_in_the_tree(parsed):
@@ -73,11 +73,13 @@ def test_a_compound_takes_its_place_in_the_tree(parsed):
 
 def test_paths(parsed):
     pairs = [("apple cake", "fruit"), ("fruit", "she"), ("of", "she"), ("fruit", "unknown")]
-    assert parsed.paths(pairs, max_edges=3).rows() == [
+    with pytest.warns(UserWarning, match="lacks 1 of the words: unknown"):
+        found = parsed.paths(pairs, max_edges=3)
+    assert found.rows() == [
         ("apple_cake", "fruit", "X/noun/obj/• Y/noun/nmod/↓", 3),
         ("fruit", "she", "X/noun/nmod/↑ apple_cake/noun/obj/↑ bake/verb/root/• Y/other/nsubj/↓", 3),
     ]
-    assert parsed.paths(pl.DataFrame({"x": ["pear"], "y": ["fruit"]})).is_empty()
+    assert parsed.paths(pl.DataFrame({"x": ["fruit"], "y": ["fruit"]})).is_empty()
 
 
 def test_a_tagger_gives_lemmas_and_links(tagger):

@@ -39,3 +39,8 @@ def test_the_state_of_the_union(sotu):
     assert lines["year"].is_sorted() and lines["year"][0] < 1850 and len(lines) == 5
     assert lines["match"].str.contains("(?i)^post[- ]offices?$").all()
     assert sotu.concordance("parsley cake").is_empty()
+
+
+def test_text_in_another_language_is_not_taken_for_english(german):
+    with pytest.raises(cl.InputError, match="doesn't seem to be English"):
+        cl.Corpus.of(german.words[:2000]).discover()

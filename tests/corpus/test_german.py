@@ -29,3 +29,8 @@ def test_a_german_space_finds_its_compounds_and_passes_over_names():
 def test_a_corpus_without_words_is_refused():
     with pytest.raises(cl.InputError, match="No word occurs"):
         cl.build_space(cl.Corpus.of(["..."], language="de"))
+
+
+def test_common_irregular_words(spelled):
+    corpus = cl.Corpus.of(["wir werden meist die größten eingesetzten haben, er konnte"], language="de")
+    assert spelled(corpus) == ["wir werden meist die groß eingesetzt haben er können"]

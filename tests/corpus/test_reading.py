@@ -1,6 +1,7 @@
 import gzip
 import json
 import lzma
+import textwrap
 
 import polars as pl
 import pytest
@@ -63,6 +64,7 @@ def test_plain_files_give_the_same_text(tmp_path, spelled, name, content):
         ("a.conllu.gz", gzip.compress(conllu().replace("\n", "\r\n").encode())),
         ("a.vert", vertical("{0}\t{2}\t{1}")),
         ("a.vrt", '<text id="1">\n' + vertical("{0}\t{1}\t{2}\tx", "<s>\n", "</s>\n") + "</text>"),
+        ("coha.vrt", vertical("7\t10\t{0}\t{1}\t{2}", after="")),
         ("sketch.vert", vertical("{0}\t{2}\t{1}-n")),
     ],
 )
@@ -105,6 +107,8 @@ def test_a_pattern_or_a_format_chooses_the_files(tmp_path, spelled):
         ("a.parquet", "no table", "a.parquet can't be read"),
         ("a.txt", "", "is empty"),
         ("a.conllu", "# nothing\n", "is empty"),
+        ("a.txt", '{"text": "fine"}', "seems to be JSON"),
+        ("a.txt", "olive/nn oil/nn burns/vbz " * 3, "word/tag"),
         ("a.doc", "text", "no text files"),
         ("a.txt", vertical("{0}\t{2}\t{1}"), "one token a line"),
         ("a.conllu", conllu().replace("like\tlike", "like like"), "a.conllu, line 4 is not a CoNLL-U token"),
@@ -116,6 +120,23 @@ def test_a_pattern_or_a_format_chooses_the_files(tmp_path, spelled):
 def test_a_bad_corpus_names_its_cause(tmp_path, name, content, cause):
     with pytest.raises(cl.InputError, match=cause):
         corpus_of(tmp_path, name, content).count()
+
+
+def test_wrapped_prose_is_read_by_paragraphs(tmp_path, spelled):
+    paragraphs = ["They all like olive oil. It is good, and it burns well. " * 12] * 2
+    wrapped = corpus_of(tmp_path, "a.txt", "\n\n".join(textwrap.fill(text, 75) for text in paragraphs))
+    assert spelled(wrapped) == spelled(cl.Corpus.of(paragraphs, compounds=["olive oil"]))
+
+
+def test_links_keep_their_own_names(tmp_path):
+    for name in ("corpus", "elsewhere"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "blob").write_text('{"text": "New York"}')
+    (tmp_path / "elsewhere/1999.jsonl").symlink_to(tmp_path / "blob")
+    (tmp_path / "corpus/more").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "elsewhere/back").symlink_to(tmp_path / "corpus")
+    (tmp_path / "corpus/README.txt").write_text("New York")
+    assert cl.Corpus(tmp_path / "corpus").concordance("new york").rows() == [("", "New York", "", "1999", 1999)]
 
 
 def test_a_changed_file_is_read_again(tmp_path, spelled):

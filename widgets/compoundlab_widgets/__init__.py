@@ -3,8 +3,23 @@
 from compoundlab_widgets.atlas import AtlasMap
 from compoundlab_widgets.builder import SpaceBuilder
 from compoundlab_widgets.explorer import Explorer
+from compoundlab_widgets.hardness import Hardness
 from compoundlab_widgets.plane import ToyPlane
+from compoundlab_widgets.predictions import Predictions
+from compoundlab_widgets.rate_yourself import RateYourself
 from compoundlab_widgets.results import Results
+from compoundlab_widgets.time_travel import TimeTravel
 from compoundlab_widgets.trainer import Trainer
 
-__all__ = ["AtlasMap", "Explorer", "Results", "SpaceBuilder", "ToyPlane", "Trainer"]
+__all__ = [
+    "AtlasMap",
+    "Explorer",
+    "Hardness",
+    "Predictions",
+    "RateYourself",
+    "Results",
+    "SpaceBuilder",
+    "TimeTravel",
+    "ToyPlane",
+    "Trainer",
+]

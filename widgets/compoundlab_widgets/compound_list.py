@@ -9,6 +9,7 @@ import ipywidgets as w
 import polars as pl
 import traitlets
 
+from compoundlab.exploration.compounds import compound_index
 from compoundlab.spaces.space import Space
 from compoundlab.spelling import readable
 from compoundlab_widgets.explorer import Explorer
@@ -26,8 +27,8 @@ class _Table(anywidget.AnyWidget):
 class CompoundList(w.VBox):
     """Sorting and paging are done in the kernel, so the list may be of any length."""
 
-    def __init__(self) -> None:
-        self.table = pl.DataFrame()
+    def __init__(self, ratings: pl.DataFrame | None = None) -> None:
+        self.table, self._ratings = pl.DataFrame(), ratings
         self.explorer: Explorer | None = None
         self._order: list[Any] | None = None  # a column, and whether it falls
         self._view = _Table()
@@ -43,8 +44,10 @@ class CompoundList(w.VBox):
     def explore(self, row: dict[str, Any]) -> None:
         space, composer = self._origin(row)
         compound = readable(row["compound"])
+        if self._ratings is not None and not compound_index(space).find(compound):  # a closed one that isn't listed
+            compound = f"{row['modifier']} {row['head']}"
         if self.explorer is None:
-            self.explorer = Explorer(compound, space, composer)
+            self.explorer = Explorer(compound, space, composer, ratings=self._ratings)
             self.children = [self._view, self.explorer]
         else:
             self.explorer.show(compound, space, composer)

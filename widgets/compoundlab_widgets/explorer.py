@@ -15,6 +15,7 @@ from compoundlab.charts.neighbours import draw_lists
 from compoundlab.composition.registry import COMPOSERS, DEFAULT_COMPOSER, composer_class
 from compoundlab.corpus.corpus import Corpus
 from compoundlab.corpus.sources import Source
+from compoundlab.datasets.ratings import Ratings, load_ratings
 from compoundlab.errors import InputError
 from compoundlab.exploration.compounds import compound_index
 from compoundlab.exploration.exploring import MAX_K, check_k
@@ -34,6 +35,7 @@ from compoundlab_widgets.space_picker import SpacePicker, SpaceTrait
 from compoundlab_widgets.status import Status
 
 _STATE = [field.name for field in fields(Settings)]
+_TRAITS = [name for name in _STATE if name != "ratings"]
 # To a dropdown, None means that nothing is chosen.
 _NONE_AS_TEXT = (lambda name: name or "none", lambda text: None if text == "none" else text)
 
@@ -42,7 +44,7 @@ class Explorer(w.VBox):
     """Pick a compound and compare what its parts predict with what the corpus shows.
 
     The arguments are those of `compoundlab.explore`, and a ``corpus`` from which the compound is quoted.
-    Each is also a trait that can be read, set and observed.
+    Each but ``ratings`` is also a trait that can be read, set and observed.
     `result`, `table`, `scores`, `map`, `error` and `save` wait for work that is still under way.
     """
 
@@ -63,6 +65,7 @@ class Explorer(w.VBox):
         k: int = 10,
         hide_shared: bool = False,
         corpus: Corpus | Source | None = None,
+        ratings: Ratings | None = None,
     ) -> None:
         self._status = Status(on_stop=lambda: self._live.stop(), on_resume=self._refresh)
         self._live = LiveExploration(self._status, self._show, self._show_map)
@@ -73,9 +76,10 @@ class Explorer(w.VBox):
         self.composer, self.compare = composer, compare
         self.k, self.hide_shared, self.corpus = k, hide_shared, corpus
         self.compound = compound or next(iter(compound_index(self.space).examples()), "")
+        self.ratings = None if ratings is None else load_ratings(ratings, language=self.space.language)
         self._lay_out()
         self.observe(self._quote, "corpus")
-        self.observe(self._refresh, _STATE)
+        self.observe(self._refresh, _TRAITS)
         self._refresh()
 
     @traitlets.validate("composer", "compare", "k")
@@ -129,11 +133,11 @@ class Explorer(w.VBox):
 
     def show(self, compound: str, space: str | Path | Space, composer: str) -> None:
         """Change all three at once, so that nothing is fitted for a state in between."""
-        self.unobserve(self._refresh, _STATE)
+        self.unobserve(self._refresh, _TRAITS)
         try:
             self.space, self.composer, self.compound = space, composer, compound
         finally:
-            self.observe(self._refresh, _STATE)
+            self.observe(self._refresh, _TRAITS)
             self._refresh()
 
     def close(self) -> None:
@@ -215,6 +219,7 @@ def _heading(found: Exploration) -> str:
         (found.figures, "font-weight: 600; white-space: pre-wrap"),
         (" ".join(reading.sentences), ""),
         (" ".join(reading.cautions), "border-left: 3px solid #c44f00; padding-left: 8px"),
+        *((line, "") for line in found.literalness),
     ]
     body = "".join(f'<div style="margin: 3px 0; {style}">{escape(text)}</div>' for text, style in lines if text)
     return f'<div aria-live="polite" style="line-height: 1.4; font-size: 14px; max-width: 960px">{body}</div>'

@@ -45,7 +45,7 @@ class Latest(Generic[T]):
     @property
     def result(self) -> T:
         if (error := self.error) or self._found is None:
-            raise InputError(error)
+            raise InputError(error or "There is no result yet.")
         return self._found
 
     def stop(self) -> None:

@@ -6,17 +6,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from compoundlab.composition.held_out import HeldOut
+import polars as pl
+
+from compoundlab.composition.held_out import HeldOut, held_out
 from compoundlab.errors import InputError
 from compoundlab.exploration.compounds import compound_index
-from compoundlab.exploration.exploring import explore, held_out
+from compoundlab.exploration.exploring import explore
 from compoundlab.exploration.result import Exploration
 from compoundlab.spaces.space import Space
 from compoundlab_widgets.background import Background
 from compoundlab_widgets.status import Status
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Settings:
     """The arguments of `explore`."""
 
@@ -26,6 +28,7 @@ class Settings:
     compare: str | None
     k: int
     hide_shared: bool
+    ratings: pl.DataFrame | None
 
     @property
     def composers(self) -> list[str]:

@@ -24,7 +24,8 @@ class Panels(anywidget.AnyWidget):
     _css = """
         .cl-panels { display: flex; flex-wrap: wrap; align-items: flex-start; gap: 4px 14px; }
         .cl-panels > div { max-width: 100%; }
-        .cl-panels > [data-panel=heading], .cl-panels > [data-panel=scores] { flex-basis: 100%; }
+        .cl-panels > [data-panel=heading], .cl-panels > [data-panel=scores],
+        .cl-panels > [data-panel=trends], .cl-panels > [data-panel=contexts] { flex-basis: 100%; }
         .cl-panels svg { max-width: 100%; height: auto; border-radius: 4px; }
         #vg-tooltip-element { max-width: 320px; font-size: 13px; }
     """

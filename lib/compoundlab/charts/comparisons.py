@@ -47,12 +47,16 @@ def frequency_chart(found: ByFrequency) -> theme.Figure:
         alt.X("band:O", sort=order, title="occurrences in the corpus", axis=alt.Axis(labelAngle=0)),
     )
     y: dict[str, Any] = {"title": f"share of the {found.k} neighbours", "axis": alt.Axis(format="%", tickCount=5)}
-    colour = theme.colour_by("measure", measures)
+    colour = theme.colour_by("measure", measures, legend=None)
+    last = alt.Data(values=bands.unique("measure", keep="last", maintain_order=True).to_dicts())
     layers = [
         data.mark_rule(strokeOpacity=0.6).encode(alt.Y("low:Q", **y), colour, y2="high:Q"),
         data.mark_line().encode(alt.Y("value:Q", **y), colour),
         data.mark_point(filled=True, size=60, opacity=1).encode(
-            alt.Y("value:Q", **y), colour, alt.Shape("measure:N", title=None, scale=alt.Scale(domain=measures))
+            alt.Y("value:Q", **y), colour, alt.Shape("measure:N", legend=None, scale=alt.Scale(domain=measures))
         ),
+        data.properties(data=last)
+        .mark_text(align="left", dx=9)
+        .encode(alt.Y("value:Q", **y), colour, text="measure:N"),
     ]
     return drawn([heading], [alt.LayerChart(layer=layers, width=520, height=260)])

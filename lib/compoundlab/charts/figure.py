@@ -20,6 +20,7 @@ def exploration_chart(found: Exploration, method: str = "umap") -> theme.Figure:
         (found.figures, 14, theme.INK),
         (" ".join(reading.sentences), 13, theme.INK),
         (" ".join(reading.cautions), 13, theme.COMPOSED),
+        *((line, 13, theme.INK) for line in found.literalness),
     )
     space = found.space
     source = (

@@ -20,8 +20,10 @@ class Row(NamedTuple):
     starts_group: bool = False
 
 
-def draw_forest(rows: Sequence[Row], headers: Sequence[str], form: str, focus: str | None = None) -> Drawing:
-    """The drawn score's axis runs from 0 to 1. A click on a row reports its name."""
+def draw_forest(
+    rows: Sequence[Row], headers: Sequence[str], form: str, focus: str | None = None, least: float = 0
+) -> Drawing:
+    """The drawn score's axis runs from ``least`` to 1. A click on a row reports its name."""
     left = max(text_width(row.name, 13) for row in rows) * 1.06 + GAP
     edges, edge = [], left + BAR
     for column in zip(headers, *(row.cells for row in rows), strict=True):
@@ -35,12 +37,16 @@ def draw_forest(rows: Sequence[Row], headers: Sequence[str], form: str, focus: s
         drawing.line(0, y, drawing.width, y, "#fff1e5" if row.name == focus else "white", ROW, target=row.name)
         if row.starts_group or at == 1:
             drawing.line(0, ROW * at, drawing.width, ROW * at)
-    for tick in (0, 0.5, 1):
-        drawing.line(left + BAR * tick, ROW, left + BAR * tick, drawing.height)
-        drawing.text(left + BAR * tick, ROW / 2, format(tick, form), 11, theme.MUTED, "center")
+
+    def place(value: float) -> float:
+        return left + BAR * (max(value, least) - least) / (1 - least)
+
+    for tick in (least, 0 if least else 0.5, 1):
+        drawing.line(place(tick), ROW, place(tick), drawing.height)
+        drawing.text(place(tick), ROW / 2, format(tick, form), 11, theme.MUTED, "center")
     for at, row in enumerate(rows, 1):
         y = ROW * (at + 0.5)
-        value, low, high = (left + BAR * max(share, 0) for share in (row.value, row.low, row.high))
+        value, low, high = map(place, (row.value, row.low, row.high))
         drawing.text(0, y, row.name, bold=row.bold, target=row.name)
         drawing.line(low, y, high, y, theme.COMPOSED, 2, target=row.name)
         drawing.point(value, y, "circle", 20, theme.COMPOSED, hollow=False, target=row.name)

@@ -100,3 +100,12 @@ def spec(chart: alt.LayerChart, brush: str = "") -> dict[str, Any]:
             {"name": "brush", "select": {"type": "interval", "encodings": list(brush), "zoom": False}}
         ]
     return {**found, "config": CONFIG}
+
+
+def tint(colour: str, strength: float) -> str:
+    """The colour mixed with white.
+
+    >>> tint("#000000", 0.2)
+    '#cccccc'
+    """
+    return "#" + bytes(round(255 - strength * (255 - part)) for part in bytes.fromhex(colour[1:])).hex()

@@ -23,6 +23,7 @@ from compoundlab.progress import Progress, progress_bar
 from compoundlab.spaces.space import Space
 
 _INITIALISING = threading.Lock()  # initial weights come from the one generator that all threads share
+MAX_CONTEXTS = 2000  # of a sparse space
 
 
 def fit(
@@ -47,6 +48,12 @@ def fit(
         raise InputError("fit takes a split, not a table: pass make_split(compounds).")
     options, plan = plan_fit(name, recipe, settings)
     descends = _descends(kind)
+
+    if kind.learns() and space.is_sparse and space.dimensions > MAX_CONTEXTS:
+        raise InputError(
+            f"{name} learns from at most {MAX_CONTEXTS:,} contexts, and {space.name} has {space.dimensions:,}. "
+            "Take space.reduced(300), or the composer addition."
+        )
 
     device = space.device
     parts = [cover(space, part) for part in (split.train, split.dev, split.test)]

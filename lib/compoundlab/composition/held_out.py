@@ -2,7 +2,7 @@
 
 import threading
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -186,3 +186,13 @@ class HeldOut:
     @cached_property
     def folder(self) -> Path:
         return cache.fit_folder(self._kind, self.space, [*self._parts, *(rows for _, rows in self._folds)], self.name)
+
+
+@lru_cache(maxsize=6)
+def _held_out(name: str, version: int, space: Space) -> HeldOut:
+    return HeldOut(name, space)
+
+
+def held_out(name: str, space: Space) -> HeldOut:
+    """The cross-fitted composer that all studies of a space share, until its class is defined anew."""
+    return _held_out(name, id(composer_class(name)), space)

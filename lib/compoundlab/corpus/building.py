@@ -46,7 +46,9 @@ def build_space(
         raise InputError(f"method is one such as cl.Counts(), or one of these names: {', '.join(METHODS)}.")
     if max_words is not None:
         check_whole("max_words", max_words, 1)
-    space = method.build(corpus, _chosen(corpus, max_words or method.max_words, keep))
+    space = method.build(
+        corpus, _chosen(corpus, max_words or method.max_words, [keep] if isinstance(keep, str) else keep)
+    )
 
     word = pl.col("word")
     counted = corpus.joined.words.select("word", frequency="occurrences", occurrences="occurrences")

@@ -15,7 +15,7 @@ def concordance(
     tokens: Tokens, types: pl.DataFrame, language: Language, wanted: pl.DataFrame, n: int, width: int
 ) -> pl.DataFrame:
     """Up to ``n`` occurrences, evenly spread: left, match, right, source, year."""
-    matcher, forms = Matcher(types, wanted, language), types["form"]
+    matcher, forms = Matcher(types, wanted, language, strict=False), types["form"]
     is_single = matcher.single >= 0
     found: dict[int, pl.DataFrame] = {}
     for number in np.random.default_rng(0).permutation(len(tokens)).tolist():

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import copy
 import hashlib
 import os
 import re
+import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -19,6 +21,7 @@ from compoundlab.corpus.german import German
 from compoundlab.corpus.joining import Joined
 from compoundlab.corpus.languages import CLASSES, NAME_MARK, Language
 from compoundlab.corpus.sources import TAGGED, Source, corpus_files, source_name
+from compoundlab.corpus.spans import Span
 from compoundlab.corpus.tokens import Tokens
 from compoundlab.datasets.wordnet import WordNet
 from compoundlab.errors import InputError, check_choice, check_whole
@@ -105,7 +108,7 @@ class Corpus:
 
     @cached_property
     def joined(self) -> Joined:
-        joined = Joined(self.tokens, self.types, self._listed, self._rules, self.min_count, self.work)
+        joined = Joined(self.tokens, self.types, self.listed, self._rules, self.min_count, self.work)
         if not joined.size:
             raise InputError(f"No word occurs {self.min_count} times in {self.name}. Lower min_count.")
         return joined
@@ -123,12 +126,12 @@ class Corpus:
     @cached_property
     def attested(self) -> pl.DataFrame:
         """The compounds that are among the `words`."""
-        return self._listed.filter(pl.col("compound").is_in(self.words["word"].implode()))
+        return self.listed.filter(pl.col("compound").is_in(self.words["word"].implode()))
 
     @cached_property
     def compounds(self) -> pl.DataFrame:
         """The attested compounds, commonest first, with the frequency and the family size of each constituent."""
-        found = [self.discover()] if self._has_classes else []
+        found = [self.discover()] if self.has_classes else []
         return listing.with_families(listing.with_frequencies(self.attested, self.joined.words), *found)
 
     def discover(
@@ -138,6 +141,7 @@ class Corpus:
         *,
         head_first: bool = False,
         min_count: int | None = None,
+        significant: bool = True,
     ) -> pl.DataFrame:
         """Candidate compounds, best first, with frequency, log_likelihood, pmi, lmi and the sizes of their families.
 
@@ -150,13 +154,19 @@ class Corpus:
         check_whole("min_count", min_count := self.min_count if min_count is None else min_count, 1)
         self.require_classes("Discovering compounds", " Or give a list of compounds.")
 
+        self._rules.check_spelling(self.types, self.name)
+
+        least = discovery.SIGNIFICANT if significant else None
+
         def find() -> work.Part:
             table = self._rules.closed_compounds(self.types, min_count)
             if table is None:
-                table = discovery.discover(self.tokens, self.types, classes, head_first, min_count)
+                table = discovery.discover(self.tokens, self.types, classes, head_first, min_count, least)
             return {"found": listing.with_families(table)}
 
-        found = work.Step(self.work, "found", self.tokens.key, classes, head_first, min_count).once(find)["found"]
+        found = work.Step(self.work, "found", self.tokens.key, classes, head_first, min_count, least).once(find)[
+            "found"
+        ]
         return found.sort(measure, "compound", descending=[True, False]) if measure in found else found
 
     def concordance(self, text: str, n: int = 10, width: int = 12) -> pl.DataFrame:
@@ -185,9 +195,33 @@ class Corpus:
         if not all(isinstance(row, tuple | list) and len(row) == 2 for row in rows):
             raise InputError("pairs is a table of two columns, or a list such as [('cake', 'apple')].")
         known = Vocabulary([word for word in self.joined.words["word"] if not word.endswith(NAME_MARK)])
-        found = ([known.find(word) for word in row] for row in rows)
+        found = [[known.find(word) for word in row] for row in rows]
+        if missing := sorted(
+            {w for row, ats in zip(rows, found, strict=True) for w, at in zip(row, ats, strict=True) if at is None}
+        ):
+            warnings.warn(f"{self.name} lacks {len(missing):,} of the words: {', '.join(missing[:10])}", stacklevel=2)
         spelled = {(known.words[x], known.words[y]) for x, y in found if x is not None and y is not None}
         return paths.paths(self, pl.DataFrame(sorted(spelled), {"x": str, "y": str}, orient="row"), max_edges)
+
+    @property
+    def years(self) -> pl.DataFrame:
+        """The number of ``words`` in each ``year``, which is null for undated text."""
+        return self.tokens.years.group_by("year").agg(pl.sum("words")).sort("year", nulls_last=True)
+
+    def between(self, first: int, last: int, share: float = 1) -> Corpus:
+        """The text of these years as a corpus, or a random ``share`` of its lines. It joins this one's compounds."""
+        check_whole("first", first, 0)
+        check_whole("last", last, first)
+        if not 0 < share <= 1:
+            raise InputError("share is above 0, and at most 1.")
+        part, span = copy.copy(self), Span(self.tokens, int(first), int(last), share, self.work)
+        occurrences = span.types["occurrences"]
+        named = pl.col("named") * occurrences // pl.max_horizontal("occurrences", 1)
+        for name in ("joined", "attested", "compounds"):
+            vars(part).pop(name, None)
+        types = self.types.with_columns(occurrences=occurrences, named=named)
+        vars(part).update(tokens=span, types=types, listed=self.attested, name=f"{self.name} {first}–{last}")
+        return part
 
     def clear(self) -> None:
         """Delete the steps on disk."""
@@ -196,7 +230,7 @@ class Corpus:
             vars(self).pop(name, None)
 
     def require_classes(self, job: str, advice: str = "") -> None:
-        if not self._has_classes:
+        if not self.has_classes:
             raise InputError(f"{job}: {self.name} has no word classes. Take a tagged corpus, or name a tagger.{advice}")
 
     def require_parse(self, job: str) -> None:
@@ -208,12 +242,12 @@ class Corpus:
         return bool(self.types["relation"].count())
 
     @property
-    def _has_classes(self) -> bool:
+    def has_classes(self) -> bool:
         return self.language in LANGUAGES or bool(self.types["tag"].count())
 
     @cached_property
-    def _listed(self) -> pl.DataFrame:
-        """In German a list only corrects the splitter and adds to its finds."""
+    def listed(self) -> pl.DataFrame:
+        """The compounds that are looked for. In German a list only corrects the splitter and adds to its finds."""
         if self._given is not None and self.language != "de":
             return self._given
         found = self.discover().select(pl.col("^(modifier|head|compound|modifier_pos)$"))

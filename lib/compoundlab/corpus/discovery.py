@@ -14,7 +14,7 @@ SIGNIFICANT = 10.83  # the log-likelihood ratio at p = 0.001
 
 
 def discover(
-    tokens: Tokens, types: pl.DataFrame, modifiers: Sequence[str], head_first: bool, min_count: int
+    tokens: Tokens, types: pl.DataFrame, modifiers: Sequence[str], head_first: bool, min_count: int, least: float | None
 ) -> pl.DataFrame:
     """Pairs inside a longer run of nouns are not counted: *oil production* in *olive oil production* is no unit."""
     is_word = (types["word"].str.len_chars() > 1).fill_null(False).to_numpy()
@@ -60,7 +60,7 @@ def discover(
             **association(pairs["frequency"].to_numpy(), alone[0], alone[1], occurrences.sum()),
         }
     )
-    return table.filter(pl.col("pmi") > 0, pl.col("log_likelihood") >= SIGNIFICANT)
+    return table if least is None else table.filter(pl.col("pmi") > 0, pl.col("log_likelihood") >= least)
 
 
 def association(both: np.ndarray, first: np.ndarray, second: np.ndarray, total: int) -> dict[str, np.ndarray]:

@@ -4,6 +4,7 @@ import polars as pl
 
 from compoundlab.corpus.languages import CLASSES, LETTERS, NAME_MARK, Language
 from compoundlab.corpus.tokens import Tokens
+from compoundlab.errors import InputError
 from compoundlab.spelling import plurals
 from compoundlab.storage import shipped
 
@@ -16,6 +17,12 @@ _ALSO_MODIFIERS = frozenset({"away", "down", "up"})  # before a noun they are ad
 # A word is kept apart from the name that is spelled like it only if it has enough uses of its own.
 ORDINARY_USES = 20
 NAME_SHARE = 0.98
+_ENDINGS = {
+    "adverb": "..ly",
+    "verb": "..[^e]ed|..eth",
+    "adjective": "..(ous|ful|less|[ai]ble|ish|ive|ical|est|some)",
+    "noun": "",
+}
 
 
 class English(Language):
@@ -33,6 +40,11 @@ class English(Language):
         has_ordinary_use = (ordinary >= ORDINARY_USES) & (as_name < NAME_SHARE * (ordinary + as_name))
         return types.with_columns(word=pl.when((named > 0) & has_ordinary_use).then(word + NAME_MARK).otherwise(word))
 
+    def check_spelling(self, types: pl.DataFrame, name: str) -> None:
+        common = types.filter(pl.col("key").is_in(["the", "and", "of", "to"]))["occurrences"].sum()
+        if len(types) > 500 and common < 0.01 * float(types["occurrences"].sum()) and not types["tag"].count():
+            raise InputError(f"{name} doesn't seem to be English. Give its language, or a list of compounds.")
+
     def inflections(self, head: str) -> list[str]:
         return plurals(head)
 
@@ -41,10 +53,13 @@ class English(Language):
 
 
 def _with_usual_classes(types: pl.DataFrame) -> pl.DataFrame:
-    """Without tags, a word has the class that it mostly has in Wikipedia. An unknown word is a noun."""
+    """Without tags, a word has the class that it mostly has in Wikipedia. An unknown word goes by its ending."""
     usual = pl.read_parquet(shipped("data") / "english-classes.parquet")
     word, stem = pl.col("word"), pl.col("word").str.strip_suffix("s")
     is_letters = word.str.contains(r"^\p{L}{2,}$") & (word != "cannot")  # which the tagger took for two words
+    guesses = (
+        pl.when(is_letters & word.str.contains(f"({ending})$")).then(pl.lit(pos)) for pos, ending in _ENDINGS.items()
+    )
     is_new_plural = pl.col("pos").is_null() & stem.is_in(word.implode()) & ~stem.str.ends_with("s")
     return (
         types.drop("pos", "singular")
@@ -52,7 +67,7 @@ def _with_usual_classes(types: pl.DataFrame) -> pl.DataFrame:
         .with_columns(
             pos=pl.when((pl.col("named") > 0) | (pl.col("capital") & pl.col("pos").is_null()))
             .then(pl.lit("name"))
-            .otherwise(pl.col("pos").fill_null(pl.when(is_letters).then(pl.lit("noun")).otherwise(pl.lit("other"))))
+            .otherwise(pl.coalesce("pos", *guesses, pl.lit("other")))
             .cast(CLASSES),
             singular=pl.coalesce("singular", pl.when(is_new_plural).then(stem), word),
         )

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import polars as pl
 
+from compoundlab.corpus.german_forms import IRREGULAR
 from compoundlab.corpus.languages import CLASSES, LETTERS, Language
 from compoundlab.corpus.tokens import Tokens
 from compoundlab.datasets.german.lexicon import embedded_lexicon
@@ -13,6 +14,9 @@ from compoundlab.progress import tracked
 
 # A capital doesn't tell a noun from a name, but an article or a declined adjective before it mostly does.
 _BEFORE_NOUN = r"^(d(er|ie|as|es|em|en)|ein|kein|sein|ihr|[iav]o?m|zu[mr]|beim|ins|\p{Ll}{2,}e[mnrs]?)$"
+_PARTICIPLE = re.compile(
+    r"(ab|an|auf|aus|durch|ein|fort|mit|um|vor|zu)?ge(?!h[tö]|l[ait]|n[eü]|sch[ie]|stalt|w[äi])\w+t(e[mnrs]?)?"
+)
 NAME_SHARE = 0.75
 
 
@@ -73,6 +77,10 @@ def _analysis(token: str) -> tuple[str, str]:
     lexicon = embedded_lexicon()
     if "-" in token or token.istitle():
         return noun_lemma(_whole(token) or token if "-" in token else token), "noun"
+    if token in IRREGULAR:
+        return IRREGULAR[token]
+    if _PARTICIPLE.fullmatch(token) and token in lexicon.forms["verb"]:  # the lexicon would make it eingesetzen
+        return re.sub("e[mnrs]?$", "", token), "adjective"
     for pos in ("verb", "adjective"):
         if (row := lexicon.forms[pos].get(token)) is not None:
             return lexicon[row].lemma, pos

@@ -57,8 +57,11 @@ class Language:
         is_named = pl.col("capital") & ~pl.col("initial") & self.capitalises_only_names
         return types.with_columns(singular="word", named=is_named * pl.col("occurrences")).collect()
 
+    def check_spelling(self, types: pl.DataFrame, name: str) -> None:
+        """Refuse text in another language, whose word classes would be nonsense."""
+
     def cased(self, word: pl.Expr) -> pl.Expr:
-        return word.str.to_lowercase()
+        return word.str.replace_all("İ", "i").str.to_lowercase()
 
     def inflections(self, head: str) -> list[str]:
         """The other forms in which a compound's last word is looked for."""

@@ -21,6 +21,8 @@ _SCHEMA = dict.fromkeys(COLUMNS, pl.String)
 def given(compounds: Listed | None, wordnet: WordNet | None, language: Language) -> pl.DataFrame | None:
     """One row a compound, spelled as the joined text spells it."""
     if isinstance(compounds, str | Path):
+        if len(str(compounds).split()) == 2 and not Path(compounds).suffix:
+            raise InputError(f"compounds is a file, a table or a list, such as [{str(compounds)!r}].")
         from compoundlab.datasets.catalogue import load_compounds  # it imports torch
 
         compounds = load_compounds(compounds, 0, language=language.code)
@@ -77,5 +79,5 @@ def with_families(compounds: pl.DataFrame, *others: pl.DataFrame) -> pl.DataFram
     family = merged([table.select(COLUMNS) for table in (compounds, *others)])
     for side in ("modifier", "head"):
         sizes = family.group_by(side).agg(pl.len().cast(pl.Int64).alias(f"{side}_family"))
-        compounds = compounds.join(sizes, side, "left", maintain_order="left")
+        compounds = compounds.drop(f"{side}_family", strict=False).join(sizes, side, "left", maintain_order="left")
     return compounds

@@ -28,10 +28,11 @@ class Matches(NamedTuple):
 class Matcher:
     """The spellings form a trie, which all tokens of a shard walk at once.
 
-    ``single`` gives for each type the compound that it spells alone (*honeymoons*), or -1.
+    ``single`` gives for each type the compound that it spells alone (*honeymoons*), or -1. Unless
+    ``strict``, the words match even where they are a name or no compound.
     """
 
-    def __init__(self, types: pl.DataFrame, compounds: pl.DataFrame, language: Language) -> None:
+    def __init__(self, types: pl.DataFrame, compounds: pl.DataFrame, language: Language, strict: bool = True) -> None:
         spellings, length = _spellings(compounds, language, bool(types["tag"].count())), pl.col("keys").list.len()
         alone, spellings = spellings.filter(length == 1), spellings.filter(length > 1)
         single = alone["keys"].list.first(), alone["row"]
@@ -64,8 +65,8 @@ class Matcher:
         self._continues[edges[firsts_end:] & 0xFFFFFFFF] = True
         self._compound, self._needs_mark = np.full(len(edges) + 1, -1, np.int32), np.zeros(len(edges) + 1, bool)
         self._compound[states], self._needs_mark[states] = spellings["row"], spellings["needs_mark"]
-        self._is_name = types["capital"].to_numpy() & language.capitalises_only_names  # the White House
-        self._is_marked = types["upper"].to_numpy()
+        self._is_name = types["capital"].to_numpy() & (language.capitalises_only_names and strict)  # the White House
+        self._is_marked = types["upper"].to_numpy() | (not strict)
 
     def find(self, shard: Shard) -> Matches:
         """The longest compound that starts at each token."""

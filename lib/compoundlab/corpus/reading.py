@@ -13,9 +13,10 @@ import smart_open
 from compoundlab.corpus.sources import TAGGED, File
 from compoundlab.errors import InputError
 
-_SENTENCE_END = re.compile(r"^\s*$|^</s>|\t(SENT|\$\.)\t")
+_SENTENCE_END = re.compile(r"^\s*$|^</s>")
+_FULL_STOP = re.compile(r"(^|\t)[.!?]\t")
 _COLUMNS = re.compile(r"^\S+\t\S+\t\S+(\t.*)?$", re.MULTILINE)
-_YEAR = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?!\d)")
+_YEAR = re.compile(r"(?<!\d)(1[4-9]\d\d|20\d\d)(?=[01]\d[0-3]\d(?!\d)|\D|$)")
 
 
 class Passage(NamedTuple):
@@ -51,20 +52,22 @@ def _passages(file: File, size: int) -> Iterator[Passage]:
         with smart_open.open(file.path, encoding="utf-8-sig") as stream:
             yield from _records(stream, file, size) if file.format == "jsonl" else _pieces(stream, file, size)
     except UnicodeDecodeError as error:
-        raise InputError(f"{file.path} is not UTF-8 text. Save it as UTF-8.") from error
+        advice = "Unpack it first." if {".zip", ".tar"} & set(file.path.suffixes) else "Save it as UTF-8."
+        raise InputError(f"{file.path} is not UTF-8 text. {advice}") from error
     except (EOFError, OSError, lzma.LZMAError, zlib.error, pl.exceptions.PolarsError) as error:
         raise InputError(f"{file.path} can't be read: {error}") from error
 
 
 def _pieces(stream: IO[str], file: File, size: int) -> Iterator[Passage]:
-    line = 1
+    line, wrapped = 1, False
     while text := stream.read(size):
         rest = [stream.readline(size)]
         if file.format in TAGGED:
             rest[0] += "" if rest[0].endswith("\n") else stream.readline()
             while len(rest) < 10_000 and (more := stream.readline()):
                 rest.append(more)
-                if _SENTENCE_END.search(more):
+                is_unmarked = file.format == "vertical" and "</s>" not in text[-20_000:]
+                if _SENTENCE_END.search(more) or (is_unmarked and _FULL_STOP.search(more)):
                     break
         elif not rest[0].endswith("\n"):  # a corpus may be one line: stop between two words
             while len(rest) < 100 and (more := stream.read(1)).strip():
@@ -72,13 +75,32 @@ def _pieces(stream: IO[str], file: File, size: int) -> Iterator[Passage]:
         text += "".join(rest)
         if line == 1 and file.format == "text":
             _check_plain(text[:5000], file)
-        yield Passage(text, file.label, _year(file.label), file, line)
+            wrapped = is_wrapped(text)
+        yield Passage(unwrapped(text) if wrapped else text, file.label, _year(file.label), file, line)
         line += text.count("\n")
+
+
+def is_wrapped(text: str) -> bool:
+    """Whether this is prose that was broken at a fixed width, as Project Gutenberg's is."""
+    lines = [line.strip() for line in text[:30_000].split("\n") if line.strip()]
+    if len(lines) < 10 or not 50 <= (width := sorted(map(len, lines))[len(lines) * 19 // 20]) <= 120:
+        return False
+    broken = sum(len(line) > 0.75 * width and line[-1] not in ".!?" for line in lines)
+    return broken > len(lines) / 2 and sum(". " in line for line in lines) > len(lines) / 10
+
+
+def unwrapped(text: str) -> str:
+    """An empty line ends a paragraph, and no other line break counts."""
+    return "\n".join(paragraph.replace("\n", " ") for paragraph in re.split(r"\n\s*\n", text))
 
 
 def _check_plain(start: str, file: File) -> None:
     if "\0" in start:
-        raise InputError(f"{file.path} is not UTF-8 text. Save it as UTF-8.")
+        raise UnicodeDecodeError("utf-8", b"", 0, 0, "text has no null characters")
+    if start.lstrip().startswith(('{"', '[{"')):
+        raise InputError(f"{file.path} seems to be JSON. If it has a record a line, give its format: jsonl.")
+    if len(re.findall(r"\S/[A-Za-z]{2,4}\s", start)) > max(len(start.split()) / 2, 5):
+        raise InputError(f"{file.path} seems to have words as word/tag. Write it as a vertical file, a token a line.")
     if len(_COLUMNS.findall(start)) > max(start.count("\n") / 2, 2):
         raise InputError(f"{file.path} seems to have one token a line. Give its format: vertical or conllu.")
 
@@ -109,7 +131,7 @@ def _document(record: Any, file: File, place: str, size: int) -> Iterator[Passag
     title, year = str(record.get("title") or file.label), _year(record.get("year"), record.get("date"), file.label)
     # Half of an emoji, as in a text that was cut off, is valid JSON but can't be encoded.
     text, title = (part.encode(errors="replace").decode() for part in ("\n".join((text or "").splitlines()), title))
-    start = 0
+    text, start = unwrapped(text) if is_wrapped(text) else text, 0
     while start < len(text):
         ends = (text.find(mark, start + size, start + 2 * size) for mark in "\n ")
         end = next((at for at in ends if at >= 0), start + 2 * size)
@@ -120,7 +142,7 @@ def _document(record: Any, file: File, place: str, size: int) -> Iterator[Passag
 def _year(*places: Any) -> int | None:
     """The first year that one of these holds.
 
-    >>> _year(None, "12/31/1999"), _year("1790-Washington-1"), _year("part-00012")
-    (1999, 1790, None)
+    >>> _year(None, "12/31/1999"), _year("1790-Washington-1"), _year(19870102), _year("part-00012")
+    (1999, 1790, 1987, None)
     """
     return next((int(found[0]) for place in places if place and (found := _YEAR.search(str(place)))), None)

@@ -1,8 +1,9 @@
 """Which files make up a corpus, and in which format each is."""
 
 import glob
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from compoundlab.errors import InputError, check_choice
 ENDINGS = {
     "txt": "text",
     "jsonl": "jsonl",
+    "ndjson": "jsonl",
     "parquet": "parquet",
     "conllu": "conllu",
     "vert": "vertical",
@@ -23,6 +25,7 @@ FORMATS = list(dict.fromkeys(ENDINGS.values()))
 TAGGED = ("conllu", "vertical")
 SOTU = "sotu"
 _ENDING = re.compile(rf"\.({'|'.join(ENDINGS)})(\.gz|\.bz2|\.xz)?$", re.IGNORECASE)
+_ABOUT = re.compile(r"(README|LICEN[CS]E|COPYING)(\.\w+)?$", re.IGNORECASE)
 
 Source = str | Path | Sequence[str | Path]
 
@@ -43,7 +46,7 @@ def corpus_files(source: Source, format: str | None = None) -> list[File]:
     names = [source] if isinstance(source, str | Path) else source
     if not isinstance(names, Sequence) or not names or not all(isinstance(name, str | Path) for name in names):
         raise InputError("A corpus is a file, a folder, a pattern such as texts/*.txt, or a list of these.")
-    paths = dict.fromkeys(path.resolve() for name in names for path in _paths(name, format))
+    paths = {path.resolve(): path.absolute() for name in names for path in _paths(name, format)}.values()
     files = [File(path, format or _format(path) or "text") for path in paths]
     if len(kinds := {file.format in TAGGED: file.path.name for file in reversed(files)}) > 1:
         raise InputError(
@@ -66,20 +69,15 @@ def _paths(name: str | Path, format: str | None) -> list[Path]:
     path = Path(name).expanduser()
     if name == SOTU and not path.exists():
         path = _speeches()
-    if path.is_file():
+    if os.path.isfile(path):  # noqa: PTH113 (a sentence may be too long for a name)
         return [path]
-    if not path.is_dir():
+    if not os.path.isdir(path):  # noqa: PTH112
         matches = sorted(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207 (the pattern may be absolute)
         if not (files := [match for match in matches if match.is_file()]):
-            raise InputError(f"The corpus {str(name)[:200]} does not exist.")
+            hint = " For sentences, use Corpus.of." * (len(str(name).split()) > 2)
+            raise InputError(f"The corpus {str(name)[:200]} does not exist.{hint}")
         return files
-    found = sorted(
-        file
-        for file in path.rglob("*")
-        # Hidden folders hold copies, and a .work folder holds this very corpus with its compounds joined.
-        if file.is_file()
-        and not any(part.startswith(".") or part.endswith(".work") for part in file.relative_to(path).parts)
-    )
+    found = list(_walk(path, set()))
     known = [file for file in found if _format(file) and format in (None, _format(file)) and not _is_metadata(file)]
     if not (files := known or (found if format else [])):
         raise InputError(
@@ -87,6 +85,18 @@ def _paths(name: str | Path, format: str | None) -> list[Path]:
             "or .xz; Parquet with a column text). If yours end otherwise, give their format."
         )
     return files
+
+
+def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
+    """Hidden folders hold copies, and a .work folder holds this very corpus with its compounds joined."""
+    visited.add(folder.resolve())
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith(".") or path.suffix == ".work" or _ABOUT.match(path.name):
+            continue
+        if path.is_file():
+            yield path
+        elif path.is_dir() and path.resolve() not in visited:
+            yield from _walk(path, visited)
 
 
 def _is_metadata(path: Path) -> bool:

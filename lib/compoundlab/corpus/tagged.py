@@ -56,7 +56,7 @@ def read_conllu(passage: Passage) -> pl.DataFrame:
 
 
 def read_vertical(passage: Passage) -> pl.DataFrame:
-    """The first column is the word. Tag and lemma follow in either order, and are told apart by their content."""
+    """The first column that isn't all numbers is the word. Tag and lemma are told apart by their content."""
     line, fields = pl.col("line"), pl.col("fields")
     is_markup = (line == "") | line.str.contains(r"^<[^\t]+>$")
     is_break = (line == "") | line.str.contains(r"^</?(s|p|text|doc)\b[^\t]*>$")
@@ -68,8 +68,13 @@ def read_vertical(passage: Passage) -> pl.DataFrame:
     _refuse(
         rows.filter(fields.list.len() < 2), passage, "has no tag. A vertical file has word, tag and lemma between tabs"
     )
-    form = fields.list.get(0)
-    columns = [fields.list.get(at, null_on_oob=True) for at in range(1, 5)]
+    columns = [fields.list.get(at, null_on_oob=True) for at in range(8)]
+    while (
+        len(columns) > 3 and len(rows) and rows.select(columns[0].str.contains(r"^\d+$").all(ignore_nulls=False)).item()
+    ):
+        columns.pop(0)  # the numbers of the text and the token
+    form = columns.pop(0).fill_null("0")
+    ends = form.is_in([".", "!", "?"]) | pl.any_horizontal(column.is_in(["SENT", "$."]) for column in columns[:2])
     tag, _ = _likeliest(rows, columns, lambda c: c.str.contains(f"(?i)^({'|'.join([*_TAGS.values(), _OTHER_TAGS])})"))
     others = [column for column in columns if column is not tag]
     lemma, share = _likeliest(
@@ -85,7 +90,7 @@ def read_vertical(passage: Passage) -> pl.DataFrame:
         relation=pl.lit(None, pl.String),
         governor=pl.lit(0, pl.Int64),
         starts_line=pl.col("breaks").ne_missing(pl.col("breaks").shift())
-        | tag.is_in(["SENT", "$."]).shift().fill_null(False),
+        | (ends & ("</s>" not in passage.text)).shift().fill_null(False),
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
-from functools import partial
+from functools import cached_property, partial
 from itertools import count, islice, takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -53,6 +53,18 @@ class Tokens:
 
     def shards(self, task: str) -> Iterator[Shard]:
         return (self[number] for number in tracked(range(len(self)), task, len(self)))
+
+    @cached_property
+    def years(self) -> pl.DataFrame:
+        """How many ``words`` each ``shard`` has of each ``year``."""
+        is_word, parts = self.types["form"].str.contains(r"^ ?[\p{L}\p{N}]").to_numpy(), []
+        for number, shard in enumerate(self.shards("Reading dates")):
+            before = np.append(0, np.cumsum(is_word[shard.ids]))
+            words = np.diff(before[shard.documents["start"].to_numpy()], append=before[-1])
+            parts.append(
+                shard.documents.with_columns(shard=number, words=words).group_by("shard", "year").agg(pl.sum("words"))
+            )
+        return pl.concat(parts)
 
     def _read(self, jobs: Iterator[partial[Part]], workers: Workers, threads: bool) -> Part:
         """Shards are taken in order, so a type has the same number however the work was spread."""

@@ -31,6 +31,10 @@ def embedded_spaces() -> list[str]:
     return sorted(names, key=lambda name: (name != DEFAULT_SPACE, name))
 
 
+def embedded_for(language: str) -> Space | None:
+    return load_space(name) if (name := f"{language}-wiki") in embedded_spaces() else None
+
+
 def load_space(
     source: str | Path | Space | Any = DEFAULT_SPACE,
     *,
@@ -76,7 +80,7 @@ def load_compounds(
         return read_table(_existing(source), language)
     space = load_space(source)
     if space.compounds is None:
-        raise InputError(f"The space {space.name} has no list of compounds. Give it one: load_space(..., compounds=).")
+        raise InputError(f"The space {space.name} has no compounds. Give it a list: load_space(..., compounds=).")
     if space.lexicon is None:
         return space.compounds
     known = space.lexicon.drop(set(space.lexicon.columns) & set(space.compounds.columns))

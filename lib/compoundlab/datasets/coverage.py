@@ -1,8 +1,9 @@
 """Finding the compounds of a table in a space."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from weakref import WeakKeyDictionary
 
 import polars as pl
 import torch
@@ -11,6 +12,10 @@ from torch import Tensor
 from compoundlab.datasets.tables import COLUMNS, check_table
 from compoundlab.errors import InputError
 from compoundlab.spaces.space import Space
+from compoundlab.spelling import singulars
+
+Written = dict[tuple[int | None, int | None], int]
+_WRITTEN: WeakKeyDictionary[Space, tuple[pl.DataFrame | None, Written]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,18 +58,13 @@ def cover(space: Space, compounds: pl.DataFrame) -> Coverage:
         raise InputError("cover takes a space, such as load_space gives, and a table.")
     table = check_table(compounds)
     spellings: list[str] = []
-    written = cache(lambda: _written(space))
-    found: list[list[int | None]] = []
+    found: list[list[int]] = []
     reasons: list[str | None] = []
-    met: set[int | None] = set()
-    for words in table.select(COLUMNS).iter_rows():
-        rows = [space.vocabulary.find(word, singular=False) for word in words]
-        spellings.append(words[2])
-        is_pair = words[2] == f"{words[0]}_{words[1]}" and (rows[2] is None or space.language == "de")
-        if is_pair and (row := written().get((rows[0], rows[1]))) is not None:
-            rows[2], spellings[-1] = row, space.words[row]
-        if None in rows:
-            missing = (word for word, row in zip(words, rows, strict=True) if row is None)
+    met: set[int] = set()
+    for words, (rows, spelling) in zip(table.select(COLUMNS).iter_rows(), _located(space, table, False), strict=True):
+        spellings.append(spelling)
+        if -1 in rows:
+            missing = (word for word, row in zip(words, rows, strict=True) if row < 0)
             reasons.append(f"no vector for {', '.join(missing)}")
         elif rows[2] in met:
             reasons.append("repeated")
@@ -78,15 +78,40 @@ def cover(space: Space, compounds: pl.DataFrame) -> Coverage:
         table.filter(reason.is_null()),
         torch.tensor(found, dtype=torch.long, device=space.device).view(-1, 3),
         table.with_columns(reason).filter(reason.is_not_null()),
-        dict(Counter(_style(space.words[rows[2] or 0]) for rows in found).most_common()),
+        dict(Counter(_style(space.words[rows[2]]) for rows in found).most_common()),
     )
+
+
+def locate(space: Space, compounds: pl.DataFrame, singular: bool) -> Tensor:
+    """The rows of modifier, head and compound for every row of the table, with -1 for a word that has no vector."""
+    found = [rows for rows, _ in _located(space, check_table(compounds), singular)]
+    return torch.tensor(found, dtype=torch.long, device=space.device).view(-1, 3)
+
+
+def _located(space: Space, table: pl.DataFrame, singular: bool) -> Iterator[tuple[list[int], str]]:
+    for words in table.select(COLUMNS).iter_rows():
+        rows, spelling = [space.vocabulary.find(word, singular=singular) for word in words], words[2]
+        if singular and rows[2] is not None and space.vocabulary.find(words[2], singular=False) is None:  # olive oils
+            heads = (space.vocabulary.find(form, singular=False) for form in singulars(words[1]))
+            rows[1] = next((row for row in heads if row is not None), rows[1])
+        is_pair = words[2] == f"{words[0]}_{words[1]}" and (rows[2] is None or space.language == "de")
+        if is_pair and (row := _written(space).get((rows[0], rows[1]))) is not None:
+            rows[2], spelling = row, space.words[row]
+        yield [-1 if row is None else row for row in rows], spelling
 
 
 def _style(word: str) -> str:
     return "olive_oil" if "_" in word else "olive-oil" if "-" in word else "olive oil" if " " in word else "oliveoil"
 
 
-def _written(space: Space) -> dict[tuple[int | None, int | None], int]:
+def _written(space: Space) -> Written:
+    """The row of each listed pair's compound. It is kept for as long as the space has the same list."""
+    if space not in _WRITTEN or _WRITTEN[space][0] is not space.compounds:
+        _WRITTEN[space] = space.compounds, _pairs(space)
+    return _WRITTEN[space][1]
+
+
+def _pairs(space: Space) -> Written:
     listed = [] if space.compounds is None else check_table(space.compounds).select(COLUMNS).rows()
     found = ([space.vocabulary.rows.get(word) for word in words] for words in listed)
     return {(modifier, head): row for modifier, head, row in found if row is not None and None not in (modifier, head)}

@@ -14,6 +14,10 @@ class Download:
     url: str
     sha256: str
 
+    @property
+    def is_here(self) -> bool:
+        return Path(os.environ.get("COMPOUNDLAB_MIRROR") or cache_folder() / "gold", self.name).is_file()
+
     def fetch(self, credit: str) -> Path:
         import pooch
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from compoundlab.datasets import gold_readers as read
+from compoundlab.datasets import printed
 from compoundlab.datasets.downloads import Download
 from compoundlab.datasets.gold_files import FILES
 from compoundlab.errors import check_choice
@@ -17,6 +18,10 @@ class GoldSet:
     parse: Callable[..., pl.DataFrame]  # is given the text of each file
     credit: str
     terms: str = "none stated"
+
+    @property
+    def citation(self) -> str:
+        return f"{self.credit} (terms: {self.terms})"
 
     def load(self) -> pl.DataFrame:
         return self.parse(*(file.fetch(self.credit).read_text(encoding="utf-8") for file in self.files))
@@ -52,6 +57,10 @@ GOLD_SETS = {
         "Gagné, Spalding & Schmidtke 2019",
         "CC BY-NC 4.0 (as reported by a third party)",
     ),
+    "concrete-nn-printed": GoldSet([], printed.concrete_nn, f"10 of the 244 of Concrete-NN, {printed.SLIDES}"),
+    "ghost-nn-printed": GoldSet([], printed.ghost_nn, f"13 of the 868 of GhoSt-NN, {printed.SLIDES}"),
+    "hypernymy-printed": GoldSet([], printed.hypernymy, f"75 of the 1,099 of Feature-NN, {printed.SLIDES}"),
+    "concreteness-printed": GoldSet([], printed.concreteness, f"25 of the 1,099 of Feature-NN, {printed.SLIDES}"),
     "brysbaert": GoldSet(_files("brysbaert/concreteness.txt"), read.brysbaert, "Brysbaert, Warriner & Kuperman 2014"),
     "mitchell-lapata": GoldSet(_files("mitchell-lapata/ratings.txt"), read.mitchell_lapata, "Mitchell & Lapata 2010"),
     **{

@@ -16,6 +16,7 @@ from torch.nn.functional import normalize
 
 import compoundlab
 from compoundlab.composition import cache
+from compoundlab.composition.held_out import held_out
 from compoundlab.composition.ranks import cosines
 from compoundlab.composition.registry import DEFAULT_COMPOSER, composer_class
 from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_compounds, load_space
@@ -23,7 +24,6 @@ from compoundlab.datasets.coverage import cover
 from compoundlab.datasets.tables import with_results
 from compoundlab.errors import InputError, check_choice
 from compoundlab.exploration.compounds import compound_index
-from compoundlab.exploration.exploring import held_out
 from compoundlab.progress import Progress
 from compoundlab.spaces import layout
 from compoundlab.spaces.layout import UmapSettings

@@ -11,7 +11,7 @@ import torch
 import compoundlab
 from compoundlab.composition.display import ShownAsChart
 from compoundlab.composition.report import means
-from compoundlab.datasets.catalogue import embedded_spaces, load_space
+from compoundlab.datasets.catalogue import embedded_for, load_space
 from compoundlab.datasets.tables import MIN_OCCURRENCES
 from compoundlab.errors import InputError, check_whole
 from compoundlab.exploration.compounds import Compound, compound_index
@@ -123,8 +123,8 @@ def neighbour_quality(
     }
     about = f"{space.name}: n = {len(table):,} compounds. Rare words occur fewer than {MIN_OCCURRENCES} times."
 
-    embedded = (load_space(name) for name in embedded_spaces() if name == f"{space.language}-wiki" != space.name)
-    if (judge := next(embedded, None) if reference is None else load_space(reference)) is not None:
+    judge = embedded_for(space.language) if reference is None else load_space(reference)
+    if judge is not None and judge is not space:
         mine, theirs = _shared(space, judge)
         known = [word for word in words if word in mine.vocabulary.rows and len(mine) > 2 * CONFIRMING]
         lists = zip(known, _nearest(mine, known, k), _nearest(theirs, known, CONFIRMING), strict=True)

@@ -86,6 +86,11 @@ class CompoundIndex:
         word = None if row is None else space.words[row]
         if word is not None and (parts := self.constituents(word)):
             return Compound(*parts, word)
+        if word is not None and (missing := self._missing_part(word)):
+            raise InputError(
+                f"“{readable(word)}” can't be composed: “{missing}” is not in the space {space.name}. "
+                "It may hardly occur outside compounds."
+            )
         if space.language == "de" and (len(typed) == 1 or "-" in text):
             return self._german(word or "-".join(typed))
         if len(typed) == 2:
@@ -105,6 +110,10 @@ class CompoundIndex:
             f"“{word}” is not listed as a compound. If it is one, type a space between its parts."
             + (f" Or try {', '.join(examples)}." if examples else "")
         )
+
+    def _missing_part(self, word: str) -> str | None:
+        listed = [] if self.space.compounds is None else check_table(self.space.compounds).filter(compound=word).rows()
+        return next((part for row in listed for part in row[:2] if part not in self.space), None)
 
     def row(self, word: str) -> int:
         """Like the space's own, but a German noun may be inflected."""

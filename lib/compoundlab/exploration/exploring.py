@@ -1,6 +1,5 @@
 """Exploring a compound: compose it, and search around the composed and the observed vector."""
 
-from functools import lru_cache
 from numbers import Integral
 from pathlib import Path
 
@@ -8,10 +7,12 @@ import polars as pl
 import torch
 from torch import Tensor
 
-from compoundlab.composition.held_out import HeldOut
+from compoundlab.composition.held_out import HeldOut, held_out
 from compoundlab.composition.ranks import cosines
-from compoundlab.composition.registry import DEFAULT_COMPOSER, composer_class
-from compoundlab.datasets.catalogue import load_space
+from compoundlab.composition.registry import DEFAULT_COMPOSER
+from compoundlab.compositionality.single import scores_of
+from compoundlab.datasets.catalogue import load_compounds, load_space
+from compoundlab.datasets.ratings import Ratings, load_ratings
 from compoundlab.errors import InputError
 from compoundlab.exploration.compounds import Compound, CompoundIndex, compound_index
 from compoundlab.exploration.languages import space_for
@@ -20,17 +21,14 @@ from compoundlab.progress import Progress
 from compoundlab.spaces.space import Space
 
 MAX_K = 30  # beyond this the labels of a map are no longer legible
+MIN_TRAINING = 100  # compounds
 _SCORES = {"composer": str, "cosine": float, "rank": int, "overlap": int, "percentile": float, "usual_rank": float}
 
 
-@lru_cache(maxsize=6)
-def _held_out(name: str, version: int, space: Space) -> HeldOut:
-    return HeldOut(name, space)
-
-
-def held_out(name: str, space: Space) -> HeldOut:
-    """The cross-fitted composer that all explorations of a space share, until its class is defined anew."""
-    return _held_out(name, id(composer_class(name)), space)
+def usable_composer(space: Space) -> str:
+    """The default one, or addition where that has too little to learn from or too many dimensions."""
+    can_learn = space.compounds is not None and not space.is_sparse and len(load_compounds(space)) >= MIN_TRAINING
+    return DEFAULT_COMPOSER if can_learn else "addition"
 
 
 def check_k(k: int) -> None:
@@ -46,16 +44,18 @@ def explore(
     k: int = 10,
     hide_shared: bool = False,
     progress: Progress | bool = True,
+    ratings: Ratings | None = None,
 ) -> Exploration:
     """The ``k`` neighbours of a compound's composed vector beside those of its observed one.
 
     Without a ``space``, the embedded one that knows the compound is taken.
     ``compare`` names a second composer. ``hide_shared`` passes over neighbours that share a constituent with
     the compound. The composed vector always comes from a model that never saw the compound.
+    The compound's predicted compositionality is set beside ``ratings``, by default those that are at hand.
     """
     check_k(k)
     space = space_for(compound) if space is None else load_space(space)
-    index = compound_index(space)
+    index, rated = compound_index(space), None if ratings is None else load_ratings(ratings, language=space.language)
     target = index.resolve(compound)
     models = {name: held_out(name, space) for name in (composer, compare) if name is not None}
     vectors = {name: model.compose(target.modifier, target.head, progress) for name, model in models.items()}
@@ -83,6 +83,7 @@ def explore(
         vectors,
         table,
         pl.DataFrame(scores, _SCORES),
+        scores_of(space, target.modifier, target.head, target.word or target.label, rated),
     )
 
 

@@ -11,6 +11,7 @@ from torch import Tensor
 
 import compoundlab
 from compoundlab.composition.display import ShownAsChart
+from compoundlab.compositionality.single import described
 from compoundlab.exploration.compounds import Compound
 from compoundlab.exploration.reading import Reading, read, shown_rank
 from compoundlab.spaces.projection import Projection, project
@@ -34,6 +35,7 @@ class Exploration(ShownAsChart):
     # One row a composer: cosine, rank, overlap, the cosine's percentile among other compounds, and the
     # composer's usual_rank on those.
     scores: pl.DataFrame
+    compositionality: pl.DataFrame  # the predicted scores, and people's: source, modifier, head, compound, scale
     _maps: dict[str, Projection] = field(default_factory=dict)
 
     @property
@@ -60,6 +62,11 @@ class Exploration(ShownAsChart):
         if (frequency := self.about.get("frequency")) is not None:
             lines.append(f"frequency {frequency:,}")
         return "  |  ".join(lines)
+
+    @property
+    def literalness(self) -> list[str]:
+        """`compositionality` as lines of text."""
+        return described(self.compositionality)
 
     def map(self, method: str = "umap") -> Projection:
         """The compound, its constituents and all neighbours in two dimensions, by ``"umap"`` or ``"pca"``.
@@ -94,7 +101,7 @@ class Exploration(ShownAsChart):
     def __repr__(self) -> str:
         reading = self.reading
         title = f"{self.compound.label}: {reading.verdict}"
-        told = (self.about.get("gloss"), self.figures, *reading.sentences, *reading.cautions)
+        told = (self.about.get("gloss"), self.figures, *reading.sentences, *reading.cautions, *self.literalness)
         columns = [
             [source, *(_cell(row) for row in self.table.filter(source=source).to_dicts())] for source in self.vectors
         ]

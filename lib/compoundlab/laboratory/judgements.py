@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import polars as pl
 import torch
-from numpy.typing import NDArray
 
 import compoundlab
 from compoundlab.composition.display import ShownAsChart
 from compoundlab.composition.fitting import fit
 from compoundlab.composition.report import bootstrap
 from compoundlab.composition.sweeps import space_and_split
+from compoundlab.compositionality.statistics import spearman
 from compoundlab.datasets.gold import GOLD_SETS, load_gold
 from compoundlab.errors import InputError
 from compoundlab.laboratory.size import choose
@@ -66,18 +65,11 @@ def similarity_judgements(
     rows = []
     for name in names:
         found = pairs[name].to_numpy()
-        lead = bootstrap(lambda own, base, people: _rho(own, people) - _rho(base, people), found, added, ratings)
-        rows.append((name, float(_rho(found, ratings)), *bootstrap(_rho, found, ratings), *lead, len(pairs)))
+        lead = bootstrap(
+            lambda own, base, people: spearman(own, people) - spearman(base, people), found, added, ratings
+        )
+        rows.append((name, float(spearman(found, ratings)), *bootstrap(spearman, found, ratings), *lead, len(pairs)))
     table = pl.DataFrame(rows, ["composer", "rho", "low", "high", "lead_low", "lead_high", "n"], orient="row")
     gold = GOLD_SETS["mitchell-lapata"]
     table = table.with_columns(coverage=len(pairs) / len(rated)).sort("rho", descending=True)
-    return Judgements(
-        space.name, table, pairs, rated.filter(~is_covered), f"Ratings: {gold.credit} (terms: {gold.terms})."
-    )
-
-
-def _rho(x: NDArray[Any], y: NDArray[Any]) -> NDArray[np.float64]:
-    """Spearman's correlation along the last axis."""
-    from scipy.stats import pearsonr, rankdata
-
-    return pearsonr(rankdata(x, axis=-1), rankdata(y, axis=-1), axis=-1).statistic
+    return Judgements(space.name, table, pairs, rated.filter(~is_covered), f"Ratings: {gold.citation}.")

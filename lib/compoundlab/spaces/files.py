@@ -25,7 +25,7 @@ def is_saved_space(path: Path) -> bool:
 
 def read_space(path: str | Path) -> Space:
     tensors, header = read_container(path, "space")
-    tables = {name: pl.read_parquet(tensors[name].numpy().tobytes()) for name in tensors.keys() & _TABLES}
+    tables = {name: bytes_table(tensors[name]) for name in tensors.keys() & _TABLES}
     words = tables["words"]["word"].to_list()
     about = {name: header[name] for name in ("name", "kind", "provenance")}
     about |= {"lexicon": tables["words"] if tables["words"].width > 1 else None, "compounds": tables.get("compounds")}
@@ -54,16 +54,14 @@ def save_space(space: Space, path: str | Path, precision: str) -> None:
     matrix = getattr(space, "matrix", None)
     check_precision(precision, is_sparse=matrix is not None)
     header: dict[str, Any] = {"name": space.name, "kind": space.kind, "provenance": space.provenance}
-    tensors = {"words": _as_bytes(word_table(space))}
+    tensors = {"words": table_bytes(word_table(space))}
     if space.compounds is not None:
-        tensors["compounds"] = _as_bytes(space.compounds)
+        tensors["compounds"] = table_bytes(space.compounds)
     if matrix is not None:
         tensors |= dict(zip(_SPARSE, map(torch.from_numpy, (matrix.data, matrix.indices, matrix.indptr)), strict=True))
-        tensors["contexts"] = _as_bytes(pl.DataFrame({"context": vars(space)["contexts"]}))
+        tensors["contexts"] = table_bytes(pl.DataFrame({"context": vars(space)["contexts"]}))
     else:
-        vectors = space.vectors
-        if precision == "int8":  # each row uses the whole range; loading restores unit length
-            vectors = (vectors * (127 / vectors.abs().amax(1, keepdim=True))).round()
+        vectors = in_eight_bits(space.vectors) if precision == "int8" else space.vectors
         tensors["vectors"], header["version"] = vectors.to(getattr(torch, precision)), 1
     header["fingerprint"] = (
         space.fingerprint if precision == "float32" else fingerprint(space.words, tensors["vectors"])
@@ -79,7 +77,16 @@ def word_table(space: Space) -> pl.DataFrame:
     return words.join(space.lexicon.unique("word", keep="first"), "word", "left", maintain_order="left")
 
 
-def _as_bytes(table: pl.DataFrame) -> Tensor:
+def table_bytes(table: pl.DataFrame) -> Tensor:
     buffer = io.BytesIO()
     table.write_parquet(buffer, compression="zstd", compression_level=15)
     return torch.frombuffer(bytearray(buffer.getvalue()), dtype=torch.uint8)
+
+
+def bytes_table(content: Tensor) -> pl.DataFrame:
+    return pl.read_parquet(content.numpy().tobytes())
+
+
+def in_eight_bits(vectors: Tensor) -> Tensor:
+    """Each row uses the whole range. Its direction is kept, and its length is not."""
+    return (vectors * (127 / vectors.abs().amax(1, keepdim=True))).round().to(torch.int8)

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor
 
 from compoundlab.errors import InputError
+from compoundlab.spaces.directions import main_directions
 from compoundlab.spaces.projection import MIN_UMAP_POINTS
 from compoundlab.spaces.search import Index
-from compoundlab.spaces.space import main_directions
 from compoundlab.spaces.umap_process import UmapProcess
 
 NEAR = 10  # neighbours that place a vector, and that faithfulness compares

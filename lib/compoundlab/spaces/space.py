@@ -16,6 +16,7 @@ from torch import Tensor
 
 from compoundlab.device import get_device
 from compoundlab.errors import InputError, UnknownWord, check_choice, check_whole
+from compoundlab.spaces.directions import main_directions
 from compoundlab.spaces.search import Index
 from compoundlab.spaces.vocabulary import Vocabulary
 
@@ -37,6 +38,8 @@ class Space:
     >>> space.neighbours("cat", k=1)["word"].to_list()
     ['dog']
     """
+
+    is_sparse = False
 
     def __init__(
         self,
@@ -225,12 +228,6 @@ class Space:
         from compoundlab.spaces.exports import export_space
 
         return export_space(self, path)
-
-
-def main_directions(vectors: Tensor, k: int) -> Tensor:
-    """The first ``k`` right singular vectors as columns, with the same sign on every machine."""
-    axes = torch.linalg.eigh((vectors.T @ vectors).double()).eigenvectors.flip(1)[:, :k].float()
-    return axes * axes.gather(0, axes.abs().argmax(0, keepdim=True)).sign()
 
 
 def _as_tensor(values: Tensor | ArrayLike) -> Tensor:

@@ -17,10 +17,8 @@ from torch import Tensor
 
 from compoundlab.device import get_device, require_memory
 from compoundlab.errors import InputError, check_whole
-from compoundlab.progress import tracked
-from compoundlab.spaces.space import Space, main_directions
-
-OVERSAMPLING, POWER_STEPS = 20, 3  # of the randomised decomposition
+from compoundlab.spaces.directions import OVERSAMPLING, main_directions, random_directions
+from compoundlab.spaces.space import Space
 
 
 class SparseSpace(Space):
@@ -28,6 +26,8 @@ class SparseSpace(Space):
 
     Search, `take`, `reduced` and saving work on that. ``vectors``, which composers need, is made on first use.
     """
+
+    is_sparse = True
 
     def __init__(self, words: Sequence[str], matrix: csr_array, contexts: Sequence[str], **about: Any) -> None:
         self.contexts = list(contexts)
@@ -86,7 +86,7 @@ class SparseSpace(Space):
         return torch.cat([best.values for best in found]), torch.cat([best.indices for best in found])
 
     def reduced(self, dimensions: int, *, centre: bool = False) -> Space:
-        """Along the main directions, by a randomised SVD (Halko et al. 2011). With ``centre`` that is a PCA."""
+        """Along the main directions, by a randomised SVD. With ``centre`` that is a PCA."""
         check_whole("dimensions", dimensions, 1, min(self.matrix.shape))
         width = min(dimensions + OVERSAMPLING, *self.matrix.shape)
         needed = 8 * self.matrix.nnz + 16 * width * sum(self.matrix.shape)
@@ -97,10 +97,8 @@ class SparseSpace(Space):
         def project(axes: Tensor) -> Tensor:
             return (rows @ axes).sub_(mean.T @ axes)
 
-        axes = torch.randn(self.dimensions, width, generator=torch.Generator().manual_seed(0)).to(self.device)
-        for _ in tracked(range(POWER_STEPS + 1), "Reducing", POWER_STEPS + 1):
-            axes = torch.linalg.qr(columns @ project(axes)).Q.contiguous()  # centred rows sum to 0: no mean is needed
-        vectors = project(axes)
+        # Centred rows sum to 0, so the transposed product needs no mean.
+        vectors = project(random_directions(project, columns.__matmul__, self.dimensions, width, self.device))
         vectors = vectors @ main_directions(vectors, dimensions)
         # A word whose contexts lie outside all these directions would be left with rounding errors.
         kept = (vectors.norm(dim=1) > 1e-6).nonzero()[:, 0]

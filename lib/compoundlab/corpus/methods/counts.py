@@ -50,7 +50,9 @@ class Counts(Method):
         found = count(corpus, self.counted).weighted(str(self.weighting), copy=False)
         rows = rows[np.diff(found.matrix.indptr)[rows] > 0]
         if not len(rows):
-            raise InputError(f"No word of {corpus.name} has a context that counts. Is each word on a line of its own?")
+            raise InputError(
+                f"No word of {corpus.name} has a context that counts. Its lines are too short, or the contexts too few."
+            )
         words, contexts, matrix = [found.words[row] for row in rows], found.contexts, found.matrix[rows]
         del found
         if self.reduction == "hellinger":

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -14,7 +13,7 @@ from compoundlab.corpus.corpus import Corpus
 from compoundlab.corpus.counting import Contexts, count
 from compoundlab.corpus.encoding import Ints
 from compoundlab.corpus.methods.method import Method
-from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_space
+from compoundlab.datasets.catalogue import embedded_for, load_space
 from compoundlab.errors import InputError
 from compoundlab.spaces.files import word_table
 from compoundlab.spaces.space import Space
@@ -36,28 +35,24 @@ class Induced(Method):
     """
 
     name = "induced"
-    base: str | Path | Space = DEFAULT_SPACE
+    base: str | Path | Space | None = None  # by default the embedded space of the corpus's language
     window: int = 10
 
     def __post_init__(self) -> None:
         Contexts(self.window)
-        object.__setattr__(self, "base", load_space(self.base))
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        base = load_space(self.base)
-        credits = {"credits": base.provenance["credits"]} if "credits" in base.provenance else {}
-        return {**super().settings, "base": base.name, **credits}
+        object.__setattr__(self, "base", None if self.base is None else load_space(self.base))
 
     def build(self, corpus: Corpus, rows: Ints) -> Space:
-        base = load_space(self.base)
+        base = self.base or embedded_for(corpus.language)
+        if not isinstance(base, Space):
+            raise InputError(f"No space is embedded for {corpus.language}. Give a base: Induced(space).")
         if base.language != corpus.language:
-            raise InputError(f"The base {base.name} is in {base.language}, and the corpus in {corpus.language}.")
-        known = normalize(base.vectors - base.vectors.mean(0))
+            raise InputError(
+                f"The base {base.name} is in {base.language}, and the corpus in {corpus.language}. "
+                "If that is wrong, pass the language to load_space."
+            )
+        (known, in_base), means = _known(corpus, base), context_means(corpus, base, self.window)[rows]
         words, frequencies = corpus.words["word"], corpus.words["frequency"].to_numpy()
-        found = (base.vocabulary.find(word, singular=False) for word in words)
-        in_base = torch.tensor([-1 if row is None else row for row in found], device=base.device)
-        means = self._means(corpus, known, in_base)[rows]
         words, own, uses = words[rows], in_base[rows], known.new_tensor(frequencies[rows]) * means.any(1)
 
         is_compound = torch.tensor(words.is_in(corpus.attested["compound"].implode()).to_numpy(), device=base.device)
@@ -72,20 +67,28 @@ class Induced(Method):
         others = [row for row, word in enumerate(base.words) if row not in taken and len(pieces(word)) == 1]
         space = self.space([*words, *(base.words[row] for row in others)], torch.cat([vectors, known[others]]))
         space.lexicon = _lexicon(space, corpus, base)
+        space.provenance = {"base": base.name, "credits": base.provenance.get("credits", "")}
         return space
 
-    def _means(self, corpus: Corpus, known: Tensor, in_base: Tensor) -> Tensor:
-        """The centred mean context of each of the corpus's words, at length 1; zero for a word that has none."""
-        zipf = 1 / torch.arange(1, len(known) + 1, device=known.device)
-        counts = ZIPF_WORDS * zipf / zipf.sum()
-        counts.index_add_(
-            0, in_base.clamp_min(0), known.new_tensor(corpus.words["frequency"].to_numpy()) * (in_base >= 0)
-        )
-        shares = counts / counts.sum()
-        weights = SMOOTHING / (SMOOTHING + shares)
-        usual = (shares * weights) @ known / (shares @ weights)
-        contexts = (known[in_base] - usual) * (weights[in_base] * (in_base >= 0))[:, None]
-        return normalize(sparse_tensor(count(corpus, Contexts(self.window)).matrix, known.device) @ contexts)
+
+def context_means(corpus: Corpus, base: Space, window: int) -> Tensor:
+    """The centred mean context of each of the corpus's words, at length 1; zero for a word that has none."""
+    known, in_base = _known(corpus, base)
+    zipf = 1 / torch.arange(1, len(known) + 1, device=known.device)
+    counts = ZIPF_WORDS * zipf / zipf.sum()
+    counts.index_add_(0, in_base.clamp_min(0), known.new_tensor(corpus.words["frequency"].to_numpy()) * (in_base >= 0))
+    shares = counts / counts.sum()
+    weights = SMOOTHING / (SMOOTHING + shares)
+    usual = (shares * weights) @ known / (shares @ weights)
+    contexts = (known[in_base] - usual) * (weights[in_base] * (in_base >= 0))[:, None]
+    return normalize(sparse_tensor(count(corpus, Contexts(window)).matrix, known.device) @ contexts)
+
+
+def _known(corpus: Corpus, base: Space) -> tuple[Tensor, Tensor]:
+    """The base's vectors, centred, and the row there of each of the corpus's words, or -1."""
+    found = (base.vocabulary.find(word, singular=False) for word in corpus.words["word"])
+    rows = torch.tensor([-1 if row is None else row for row in found], device=base.device)
+    return normalize(base.vectors - base.vectors.mean(0)), rows
 
 
 def _lexicon(space: Space, corpus: Corpus, base: Space) -> pl.DataFrame:

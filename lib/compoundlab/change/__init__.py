@@ -1,0 +1,1 @@
+"""Compounds through time, after Tsigkouli 2021 as presented in Schulte im Walde 2022."""

@@ -1,0 +1,121 @@
+"""Scores for how far a compound's modifier, its head and the whole are meant literally."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import torch
+
+from compoundlab.composition.held_out import held_out
+from compoundlab.composition.ranks import cosines
+from compoundlab.composition.registry import COMPOSERS
+from compoundlab.compositionality.combining import Scale, cross_fitted
+from compoundlab.compositionality.evidence import FROM_CORPUS, Evidence, witness
+from compoundlab.compositionality.statistics import Floats
+from compoundlab.datasets.catalogue import load_space
+from compoundlab.datasets.coverage import locate
+from compoundlab.datasets.ratings import SIDES, Ratings, is_automatic, load_ratings, rated_sides
+from compoundlab.datasets.tables import check_table, with_results
+from compoundlab.errors import InputError, check_choice
+from compoundlab.spaces.space import Space
+from compoundlab.spelling import pieces
+
+# Of the compound's cosines with its modifier and its head (Reddy et al. 2011), here without fitted weights.
+FUNCTIONS: dict[str, Callable[[Floats, Floats], Floats]] = {
+    "MOD": lambda m, h: m,
+    "HEAD": lambda m, h: h,
+    "ADD": lambda m, h: m + h,
+    "MULT": lambda m, h: m * h,
+    "COMB": lambda m, h: m + h + m * h,
+}
+MIN_RATINGS = 30
+
+
+def methods() -> list[str]:
+    return ["evidence", "corpus", *FUNCTIONS, *COMPOSERS]
+
+
+def predict_compositionality(
+    space: str | Path | Space,
+    compounds: pl.DataFrame,
+    method: str = "evidence",
+    *,
+    encoder: str | Path | None = None,
+    learn_from: Ratings | None = None,
+) -> pl.DataFrame:
+    """The table with ``modifier_score``, ``head_score`` and ``compound_score``, which are null if not covered.
+
+    ``method`` is ``"evidence"``, which weighs all that is known; ``"corpus"``, the same without WordNet; one of MOD,
+    HEAD, ADD, MULT and COMB; or a composer, for the cosine of its held-out vector. The first two can add a Hugging Face
+    sentence ``encoder``, and ``learn_from`` ratings how to weigh. No compound is then scored by a model that saw it.
+    """
+    space, table = load_space(space), check_table(compounds)
+    check_choice("method", method, methods())
+    if method in ("evidence", "corpus"):
+        ratings = None if learn_from is None else load_ratings(learn_from)
+        scores = _weighed(space, table, method == "corpus", None if encoder is None else str(encoder), ratings)
+    elif encoder is not None or learn_from is not None:
+        raise InputError(f"encoder and learn_from belong to the methods evidence and corpus, not to {method}.")
+    else:
+        scores = _by_cosine(space, table, method)
+    return with_scores(table, scores)
+
+
+def with_scores(table: pl.DataFrame, scores: Floats) -> pl.DataFrame:
+    columns = {f"{side}_score": pl.Series(scores[:, at], nan_to_null=True) for at, side in enumerate(SIDES)}
+    return with_results(table, **columns)
+
+
+def _by_cosine(space: Space, table: pl.DataFrame, method: str) -> Floats:
+    rows, scores = locate(space, table, singular=True), np.full((len(table), 3), np.nan)
+    for side in (0, 1):
+        found = (rows[:, [side, 2]] >= 0).all(1)
+        parts = (space.cosines(batch[:, side], batch[:, 2]) for batch in rows[found].split(5000))
+        scores[found.cpu().numpy(), side] = torch.cat(list(parts)).cpu()
+    if method in FUNCTIONS:
+        scores[:, 2] = FUNCTIONS[method](scores[:, 0], scores[:, 1])
+    elif (found := (rows >= 0).all(1)).any():
+        composed = held_out(method, space).compose_rows(rows[found])
+        scores[found.cpu().numpy(), 2] = cosines(composed, space.take(rows[found, 2])).cpu()
+    return scores
+
+
+def _weighed(
+    space: Space, table: pl.DataFrame, corpus_only: bool, encoder: str | None, ratings: pl.DataFrame | None
+) -> Floats:
+    # Labels that come from WordNet would be predicted from themselves.
+    corpus_only = corpus_only or is_automatic(table) or (ratings is not None and is_automatic(ratings))
+
+    def allowed(found: tuple[Evidence, Floats]) -> tuple[Evidence, Floats]:
+        names = (*FROM_CORPUS, "relatedness", "encoded") if corpus_only else found[0]
+        return {name: values for name, values in found[0].items() if name in names}, found[1]
+
+    source = witness(space)
+    asked, reference = allowed(source.gather(table, encoder)), source.reference(encoder)
+    if reference is None and ratings is None:  # there is nothing to scale by
+        return asked[0]["neighbours"]
+    taught = None if ratings is None else allowed(source.gather(ratings, encoder))
+    scale = Scale(*(allowed(reference) if reference else taught or asked))
+    if ratings is None or taught is None:
+        return scale.scores(*asked)
+
+    x, new_x, scores = scale.features(*taught), scale.features(*asked), np.full((len(table), 3), np.nan)
+    for side in rated_sides(ratings):
+        y = ratings[f"{side}_rating"].to_numpy()
+        usable = np.isfinite(y) & np.isfinite(x).all(1)
+        groups = _groups(space, ratings.filter(usable)), _groups(space, table)
+        if (covered := len(set(groups[0]))) < MIN_RATINGS:
+            raise InputError(f"Learning needs {MIN_RATINGS} rated compounds, and {space.name} covers {covered}.")
+        scores[:, SIDES.index(side)] = cross_fitted(x[usable], y[usable], groups[0], new_x, groups[1])
+    return scores
+
+
+def _groups(space: Space, table: pl.DataFrame) -> list[object]:
+    """The same for every spelling of a compound."""
+
+    def stem(word: str) -> str:
+        row = space.vocabulary.find(word)
+        return "".join(pieces(word if row is None else space.words[row])).casefold().rstrip("s")
+
+    return [(stem(modifier), stem(head)) for modifier, head in table.select("modifier", "head").iter_rows()]

@@ -1,0 +1,117 @@
+"""Properties of compounds and constituents that may bear on prediction (Schulte im Walde et al. 2016)."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from compoundlab.corpus.listing import with_families
+from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_space
+from compoundlab.datasets.coverage import locate
+from compoundlab.datasets.derived import derived, derived_rows
+from compoundlab.datasets.ratings import is_automatic
+from compoundlab.datasets.tables import check_table, with_results
+from compoundlab.errors import InputError, check_choice, check_whole
+from compoundlab.spaces.files import word_table
+from compoundlab.spaces.space import Space
+from compoundlab.spelling import singulars, token
+
+PROPERTIES = (
+    *("frequency", "modifier_frequency", "head_frequency", "modifier_family", "head_family"),
+    *("modifier_senses", "head_senses", "concreteness", "modifier_concreteness", "head_concreteness"),
+    *("hypernymy", "relation"),
+)
+_PARTS = ("modifier", "head")
+
+
+def add_properties(
+    compounds: pl.DataFrame,
+    space: str | Path | Space = DEFAULT_SPACE,
+    *,
+    concreteness: pl.DataFrame | None = None,
+    relations: pl.DataFrame | None = None,
+) -> pl.DataFrame:
+    """The table with the frequencies and family sizes in a space, and in English WordNet's senses and hypernymy.
+
+    ``concreteness`` has words and their ratings, and ``relations`` compounds and their ``relation``.
+    A column that the table has already stays as it is, and what isn't known is null.
+    """
+    table, space = check_table(compounds), load_space(space)
+    columns = _of_space(table, space)
+    if space.language == "en":
+        words, known = derived("words"), derived("compounds").select(pl.all().gather(derived_rows(table)))
+        names = ("senses", "frequency", "family") if space is load_space() else ("senses",)
+        nouns = set(words.drop_nulls("senses")["word"])
+        for side in _PARTS:
+            lemmas = known[side].fill_null(pl.Series([_lemma(word, nouns) for word in table[side]], dtype=pl.String))
+            about = words.rename({f"{side}_family": "family"})
+            columns |= {f"{side}_{name}": _looked_up(lemmas, about.select("word", name)) for name in names}
+        if "frequency" in names:  # the table also has the compounds that are too rare for a vector
+            columns["frequency"] = columns["frequency"].fill_null(known["frequency"])
+        if not is_automatic(table):  # those labels are partly made from it
+            columns["hypernymy"] = known["hypernymy"]
+    if concreteness is not None:
+        if not isinstance(concreteness, pl.DataFrame) or concreteness.width != 2:
+            raise InputError("concreteness is a table of two columns: words, and their ratings.")
+        columns |= {f"{side}_concreteness": _looked_up(table[side], concreteness) for side in _PARTS}
+        columns["concreteness"] = _looked_up(table["compound"], concreteness)
+    if relations is not None:
+        check_choice("column", "relation", (labelled := check_table(relations)).columns)
+        columns["relation"] = _looked_up(table["compound"], labelled.select("compound", "relation"))
+    return table.with_columns(**{name: columns[name] for name in PROPERTIES if name in columns and name not in table})
+
+
+def balanced_sample(
+    compounds: pl.DataFrame, n: int = 20, by: Sequence[str] = ("modifier_family", "head_senses"), seed: int = 0
+) -> pl.DataFrame:
+    """``n`` compounds for each combination of the properties' three levels, as in GhoSt-NN/S.
+
+    The levels of senses are 1, 2 and more; those of any other property are its thirds. Each gets a column.
+    """
+    check_whole("n", n, 1)
+    by = [by] if isinstance(by, str) else list(by)
+    table, levels = check_table(compounds), {}
+    for name in by:
+        check_choice("column of numbers", name, [column for column, kind in table.schema.items() if kind.is_numeric()])
+    table = table.fill_nan(None).drop_nulls(by)
+    for name in by:
+        values, is_senses = table[name].to_numpy(), name.endswith("senses")
+        bounds = [1, 2] if is_senses or not len(values) else np.quantile(values, [1 / 3, 2 / 3])
+        labels = np.array(["1", "2", ">2"] if is_senses else ["low", "mid", "high"])
+        levels[f"{name}_level"] = pl.Series(labels[np.searchsorted(bounds, values)], dtype=pl.Enum(labels.tolist()))
+    table = with_results(table, **levels)
+    sizes = table.group_by(list(levels)).len()["len"].to_list()
+    if (smallest := min(sizes) if len(sizes) == 3 ** len(by) else 0) < n:
+        raise InputError(f"One combination has only {smallest} compounds, and {n} are wanted of each.")
+    shuffled = table[np.random.default_rng(seed).permutation(len(table))]
+    return shuffled.filter(pl.int_range(pl.len()).over(list(levels)) < n).sort(list(levels), maintain_order=True)
+
+
+def _of_space(table: pl.DataFrame, space: Space) -> dict[str, pl.Series]:
+    rows = pl.DataFrame(
+        locate(space, table, singular=True).cpu().numpy(), ["modifier", "head", "compound"], orient="row"
+    )
+    words, columns = word_table(space), {}
+    found = {side: words.select(pl.all().gather(rows[side].replace(-1, None))) for side in rows.columns}
+    if "frequency" in words:
+        columns = {f"{side}_frequency".removeprefix("compound_"): found[side]["frequency"] for side in found}
+    if space.compounds is not None:
+        listed = with_families(check_table(space.compounds).select("modifier", "head", "compound"))
+        for side in _PARTS:
+            sizes = _looked_up(found[side]["word"], listed.select(side, f"{side}_family"))
+            columns[f"{side}_family"] = sizes.zip_with(
+                sizes.is_not_null() | found[side]["word"].is_null(), pl.Series([0])
+            )
+    return columns
+
+
+def _lemma(word: str, nouns: set[str]) -> str:
+    return next((form for form in (word.lower(), *singulars(word.lower())) if form in nouns), word)
+
+
+def _looked_up(words: pl.Series, table: pl.DataFrame) -> pl.Series:
+    """The second column's value for each word, in any case and with any separator."""
+    keys, values = table.drop_nulls().get_columns()
+    known = dict(zip(keys.cast(str).str.to_lowercase().str.replace_all("[- ]+", "_")[::-1], values[::-1], strict=True))
+    return pl.Series([word and known.get(token(word).lower()) for word in words], dtype=values.dtype)

@@ -1,0 +1,48 @@
+"""What is predicted for one compound, and what people have said."""
+
+import numpy as np
+import polars as pl
+
+from compoundlab.compositionality.evidence import witness
+from compoundlab.compositionality.prediction import predict_compositionality
+from compoundlab.datasets.ratings import SIDES, rated_sides, ratings_at_hand
+from compoundlab.spaces.space import Space
+from compoundlab.spelling import plurals
+
+
+def scores_of(
+    space: Space, modifier: str, head: str, compound: str, ratings: pl.DataFrame | None = None
+) -> pl.DataFrame:
+    """One row for the prediction and one for each set that rates it: source, modifier, head, compound, scale.
+
+    Without ``ratings``, those in the space's own list and the public ones that are at hand are looked through.
+    """
+    rows = []
+    asked = pl.DataFrame({"modifier": [modifier], "head": [head], "compound": [compound]})
+    scores = predict_compositionality(space, asked).row(0)[3:]
+    if any(score is not None for score in scores):
+        rows.append(("predicted", *scores, "cosines" if witness(space).reference(None) is None else "0 to 1"))
+    own = [] if space.compounds is None else [space.compounds]
+    for table in own + ratings_at_hand(space.language) if ratings is None else [ratings]:
+        if not (sides := rated_sides(table)):
+            continue
+        heads = [head.lower(), *plurals(head.lower())]
+        is_same = (pl.col("modifier").str.to_lowercase() == modifier.lower()) & pl.col("head").str.to_lowercase().is_in(
+            heads
+        )
+        for row in table.filter(is_same).head(1).to_dicts():
+            values = table.select(pl.col(f"{side}_rating").cast(float) for side in sides).to_numpy()
+            scale = f"{np.floor(np.nanmin(values)):g} to {np.ceil(np.nanmax(values)):g}"
+            ratings_here = (row[f"{side}_rating"] if side in sides else None for side in SIDES)
+            rows.append((row.get("rated_by") or "your list", *ratings_here, scale))
+    return pl.DataFrame(rows, {"source": str, **dict.fromkeys(SIDES, float), "scale": str}, orient="row")
+
+
+def described(scores: pl.DataFrame) -> list[str]:
+    lines = []
+    for source, *values, scale in scores.iter_rows():
+        parts = zip(("modifier", "head", "whole"), values, strict=True)
+        text = " · ".join(f"{side} {value:.2f}" for side, value in parts if value is not None)
+        opening, ending = ("Predicted compositionality", "") if source == "predicted" else ("Rated", f". From {source}")
+        lines.append(f"{opening} ({scale}): {text}{ending}")
+    return lines

@@ -1,0 +1,125 @@
+"""Tables of compositionality ratings: public ones, the user's own, and automatic labels from WordNet."""
+
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from compoundlab.datasets.catalogue import load_compounds
+from compoundlab.datasets.derived import derived
+from compoundlab.datasets.gold import GOLD_SETS, load_gold
+from compoundlab.datasets.tables import COLUMNS, MIN_OCCURRENCES, check_table
+from compoundlab.errors import InputError, check_choice
+
+SIDES = COLUMNS  # a rating is of the modifier, of the head, or of the compound as a whole
+RATED = ("reddy", "cordeiro", "the-280", "farahmand", "ladec", "concrete-nn-printed", "ghost-nn-printed")
+AUTOMATIC = "automatic labels from WordNet 3.0, not people's ratings"
+STAND_IN = 300  # compounds
+
+Ratings = str | Path | pl.DataFrame
+
+
+def load_ratings(
+    source: Ratings = "the-280",
+    *,
+    modifier: str | None = None,
+    head: str | None = None,
+    compound: str | None = None,
+    language: str | None = None,
+    or_automatic: bool = False,
+) -> pl.DataFrame:
+    """Compounds with ``rated_by``, and any of ``modifier_rating``, ``head_rating`` and ``compound_rating``.
+
+    ``source`` is a gold set's name, ``"wordnet"`` for the automatic labels, a file or a table. ``modifier``, ``head``
+    and ``compound`` name the columns that hold your ratings. With ``or_automatic``, a sample of the automatic labels
+    stands in for a set that can't be downloaded.
+    """
+    if isinstance(source, pl.DataFrame):
+        table, credit = check_table(source), "your table"
+    elif not isinstance(source, str | Path):
+        raise InputError("Ratings are a set's name, a file, or a polars table.")
+    elif source == "wordnet":
+        table, credit = _automatic(), AUTOMATIC
+    elif isinstance(source, str) and source in GOLD_SETS:
+        check_choice("set of ratings", source, [*RATED, "wordnet"])
+        try:
+            table, credit = load_gold(source), GOLD_SETS[source].citation
+        except InputError as error:
+            if not or_automatic:
+                raise
+            print(f"{error}\nUntil then, {AUTOMATIC}, stand in.")
+            table, credit = _stand_in(), AUTOMATIC
+    elif Path(source).expanduser().is_file():
+        table, credit = load_compounds(source, 0, language=language), Path(source).name
+    else:
+        raise InputError(f"{source} is neither a file nor a set of ratings ({', '.join(RATED)}, wordnet).")
+
+    named = {"modifier": modifier, "head": head, "compound": compound}
+    columns = {side: name or f"{side}_rating" for side, name in named.items() if name or f"{side}_rating" in table}
+    table = table.with_columns(_numbers(table, name).alias(f"{side}_rating") for side, name in columns.items())
+    if not rated_sides(table):
+        numbers = [name for name, kind in table.schema.items() if kind.is_numeric()]
+        raise InputError(
+            "Say which columns hold the ratings, as in load_ratings(file, head='HeadRating'). "
+            f"Those with numbers are: {', '.join(numbers) or 'none'}."
+        )
+    table = one_row_each(table, [f"{side}_rating" for side in columns])
+    return table if "rated_by" in table else table.with_columns(rated_by=pl.lit(credit))
+
+
+def _numbers(table: pl.DataFrame, name: str) -> pl.Series:
+    check_choice("column", name, table.columns)
+    column = table[name]
+    if column.dtype != pl.Null and not column.dtype.is_numeric():
+        odd = column.filter(column.cast(str).str.replace(",", ".").cast(float, strict=False).is_null()).drop_nulls()
+        raise InputError(f"The column {name} holds text{f', such as {odd[0]!r}' if len(odd) else ''}, and not numbers.")
+    return column.cast(float).fill_nan(None)
+
+
+def one_row_each(table: pl.DataFrame, averaged: list[str]) -> pl.DataFrame:
+    """Rows of one compound, such as one for each judge, are no independent cases. They become their mean."""
+    words = [pl.col(name).str.to_lowercase().str.replace_all(r"[\s-]+", "_") for name in COLUMNS if name in table]
+    key = pl.concat_str(words, separator="\t")
+    return table.with_columns(pl.col(averaged).mean().over(key)).filter(key.is_first_distinct())
+
+
+def rated_sides(table: pl.DataFrame) -> list[str]:
+    return [side for side in SIDES if f"{side}_rating" in table and table[f"{side}_rating"].count()]
+
+
+def is_automatic(table: pl.DataFrame) -> bool:
+    return "rated_by" in table and bool((table["rated_by"] == AUTOMATIC).any())
+
+
+def credit_of(table: pl.DataFrame) -> str:
+    names: Any = table["rated_by"].drop_nulls().unique(maintain_order=True).head(3) if "rated_by" in table else []
+    return f"Ratings: {'; '.join(map(str, names))}." if len(names) else ""
+
+
+def ratings_at_hand(language: str) -> list[pl.DataFrame]:
+    """People's ratings that need no download, since they are embedded or were fetched before."""
+    names = {"en": ("reddy", "cordeiro", "ladec"), "de": ("concrete-nn-printed", "ghost-nn-printed")}
+    found = []
+    for name in names.get(language, ()):
+        with suppress(InputError):  # a damaged file shouldn't stop the explorer
+            found += [_kept(name)] if all(file.is_here for file in GOLD_SETS[name].files) else []
+    return found
+
+
+@lru_cache
+def _kept(name: str) -> pl.DataFrame:
+    return load_ratings(name)
+
+
+def _automatic() -> pl.DataFrame:
+    table = derived("compounds").filter(pl.col("gloss").is_not_null(), pl.col("occurrences") >= MIN_OCCURRENCES)
+    labels = {f"{side}_rating": pl.col(f"{side}_literal").cast(float) for side in ("modifier", "head")}
+    return table.select(*COLUMNS, **labels, compound_rating=pl.mean_horizontal(*labels.values()))
+
+
+def _stand_in() -> pl.DataFrame:
+    """Open compounds that students will know."""
+    common = derived("compounds").filter(pl.col("frequency") >= 100, pl.col("compound").str.contains("_"))
+    return _automatic().join(common, "compound", "semi").sort("compound").sample(STAND_IN, seed=0)

@@ -1,0 +1,86 @@
+"""Which properties of a compound make its compositionality hard to predict."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import ipywidgets as w
+import polars as pl
+import traitlets
+
+from compoundlab.charts.correlations import draw_difficulty, group_name
+from compoundlab.compositionality.difficulty import MIN_GROUP, difficulty
+from compoundlab.compositionality.evaluation import paired_columns
+from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_space
+from compoundlab.datasets.ratings import SIDES, rated_sides
+from compoundlab.errors import check_choice, check_whole
+from compoundlab.exploration.exploring import usable_composer
+from compoundlab.spaces.space import Space
+from compoundlab_widgets.compound_list import CompoundList, TableTrait
+from compoundlab_widgets.layout import labelled, row
+from compoundlab_widgets.study import Drawn, Study
+
+
+class Hardness(Study):
+    """The arguments are those of `compoundlab.difficulty`, and ``n``, ``thirds`` and ``side`` are traits.
+
+    A click on a row lists its compounds as `selection`, from where they open in the explorer of ``space``.
+    """
+
+    n = traitlets.Int(60, min=MIN_GROUP)
+    thirds = traitlets.Bool(False)
+    side = traitlets.Enum(SIDES, "compound")
+    selection = TableTrait(read_only=True)
+
+    def __init__(
+        self,
+        predicted: pl.DataFrame,
+        properties: Sequence[str] | None = None,
+        n: int = 60,
+        *,
+        thirds: bool = False,
+        side: str = "compound",
+        space: str | Path | Space = DEFAULT_SPACE,
+    ) -> None:
+        check_whole("n", n, MIN_GROUP)
+        most = max(len(paired_columns(predicted, side)) // 2, n)
+        super().__init__(on_click=self.select)
+        self._predicted, self._properties, self._space = predicted, properties, load_space(space)
+        self.n, self.thirds, self.side = n, thirds, side
+        self._list = CompoundList(predicted)
+        controls = {
+            "n": labelled(w.IntSlider, "Lowest and highest", "340px", min=MIN_GROUP, max=most, continuous_update=False),
+            "thirds": labelled(w.Checkbox, "Thirds", indent=False),
+            "side": labelled(w.Dropdown, "Rating of the", "200px", options=rated_sides(predicted)),
+        }
+        traitlets.dlink((self, "thirds"), (controls["n"], "disabled"))
+        self._start(controls, [row(*controls.values())], (self._list,))
+
+    def select(self, name: str) -> None:
+        """List a group by its name in the chart, such as ``"head senses: high"``."""
+        groups = {group_name(*key): key for key in self.table.select("property", "group").iter_rows()}
+        check_choice("group", name, list(groups))
+        column, group = groups[name]
+        members = self.result.compounds.filter(property=column, group=group)
+        self.set_trait(
+            "selection", members.select(*dict.fromkeys(("compound", "modifier", "head", column, "score", "rating")))
+        )
+        self._panels.specs = {drawing.name: drawing.spec() for drawing in draw_difficulty(self.result, name)}
+        self._list.show(
+            self.selection,
+            f"{name}. Click a compound to explore it.",
+            lambda _: (self._space, usable_composer(self._space)),
+        )
+
+    def _work(self) -> Callable[[], Drawn]:
+        n, thirds, side = self.n, self.thirds, self.side
+
+        def work() -> Drawn:
+            found = difficulty(self._predicted, self._properties, n, thirds=thirds, side=side)
+            return found, {drawing.name: drawing.spec() for drawing in draw_difficulty(found)}
+
+        return work
+
+    def _show(self, found: Drawn | None) -> None:
+        super()._show(found)
+        self.set_trait("selection", pl.DataFrame())
+        self._list.show(self.selection, "Click a row to list its compounds.", lambda _: (self._space, "addition"))

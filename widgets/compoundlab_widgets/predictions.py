@@ -1,0 +1,104 @@
+"""Predicted against rated compositionality, from the outliers to the explorer."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as w
+import polars as pl
+import traitlets
+
+from compoundlab.charts import ratings as charts
+from compoundlab.charts import theme
+from compoundlab.composition.registry import COMPOSERS
+from compoundlab.compositionality.prediction import methods, predict_compositionality
+from compoundlab.compositionality.scatter import against_ratings
+from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_space
+from compoundlab.datasets.ratings import Ratings, load_ratings, rated_sides
+from compoundlab.errors import InputError, check_choice
+from compoundlab.exploration.exploring import usable_composer
+from compoundlab.spaces.space import Space
+from compoundlab.spelling import token
+from compoundlab_widgets.compound_list import CompoundList, TableTrait
+from compoundlab_widgets.explorer import Explorer
+from compoundlab_widgets.layout import labelled, row
+from compoundlab_widgets.space_picker import SpacePicker, SpaceTrait
+from compoundlab_widgets.study import Drawn, Study
+
+
+class Predictions(Study):
+    """``space``, ``method`` and ``side`` are traits. Dragging lists compounds as `selection`, and a click opens one."""
+
+    space = SpaceTrait()
+    method = traitlets.Unicode("evidence")
+    side = traitlets.Unicode("compound")
+    selection = TableTrait(read_only=True)
+
+    def __init__(
+        self,
+        ratings: Ratings = "the-280",
+        space: str | Path | Space = DEFAULT_SPACE,
+        method: str = "evidence",
+        side: str | None = None,
+    ) -> None:
+        self.ratings = load_ratings(ratings, language=load_space(space).language)
+        super().__init__(on_click=self.explore, on_brush=lambda brush: self.select(**brush))
+        sides = rated_sides(self.ratings)
+        self.space, self.method, self.side = space, method, side or sides[-1]
+        self._list = CompoundList(self.ratings)
+        controls = {
+            "space": SpacePicker(self.space),
+            "method": labelled(w.Dropdown, "Method", "190px", options=methods()),
+            "side": labelled(w.Dropdown, "Rating of the", "200px", options=sides),
+        }
+        self._start(controls, [row(*controls.values())], (self._list,))
+
+    @traitlets.validate("method", "side")
+    def _check(self, proposal: Any) -> str:
+        name = proposal.trait.name
+        check_choice(name, proposal.value, methods() if name == "method" else rated_sides(self.ratings))
+        return proposal.value
+
+    @property
+    def explorer(self) -> Explorer | None:
+        """The explorer of the compound that was opened last."""
+        return self._list.explorer
+
+    def select(self, score: tuple[float, float] | None = None, rating: tuple[float, float] | None = None) -> None:
+        """List the compounds within these ranges, as a brush does."""
+        if not all(ends is None or isinstance(ends, tuple | list) for ends in (score, rating)):
+            raise InputError("A range is a pair of numbers, such as rating=(0, 2).")
+        self._list_only(self.table, score=score, rating=rating)
+
+    def explore(self, compound: str) -> None:
+        rows = [row for row in self.table.to_dicts() if token(row["compound"]).casefold() == token(compound).casefold()]
+        if not rows:
+            raise InputError(f"“{compound}” is not among the scored compounds.")
+        self._list.explore(rows[0])
+
+    def _work(self) -> Callable[[], Drawn]:
+        space, method, side = self.space, self.method, self.side
+
+        def work() -> Drawn:
+            found = against_ratings(predict_compositionality(space, self.ratings, method), side)
+            return found, {
+                "heading": charts.draw_agreement(found).spec(),
+                "scatter": theme.spec(charts.scatter(found), "xy"),
+            }
+
+        return work
+
+    def _show(self, found: Drawn | None) -> None:
+        super()._show(found)
+        self._list_only(pl.DataFrame() if found is None else found[0].table)
+
+    def _list_only(self, table: pl.DataFrame, **ranges: tuple[float, float] | None) -> None:
+        table = table.filter(
+            True, *(pl.col(name).is_between(min(ends), max(ends)) for name, ends in ranges.items() if ends)
+        )
+        self.set_trait("selection", table)
+        caption = f"{len(table):,} compounds. A positive gap: the model finds it more literal. Click one to explore it."
+        composer = self.method if self.method in COMPOSERS else None
+        self._list.show(
+            table, caption * bool(table.width), lambda row: (self.space, composer or usable_composer(self.space))
+        )

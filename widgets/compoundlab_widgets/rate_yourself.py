@@ -1,0 +1,65 @@
+"""Rate a few compounds, then see yourself beside other people and the model."""
+
+from collections.abc import Callable, Mapping
+from html import escape
+
+import ipywidgets as w
+import polars as pl
+
+from compoundlab.charts.ratings import draw_ratings
+from compoundlab.compositionality.scatter import SCALE, compare_ratings, compounds_to_rate
+from compoundlab.errors import InputError
+from compoundlab.spelling import readable, token
+from compoundlab_widgets.layout import button, row
+from compoundlab_widgets.study import Drawn, Study
+
+_TASK = f"How far does each compound mean what its two words say? 0 is not at all, and {SCALE} is quite literally."
+
+
+class RateYourself(Study):
+    """``predicted`` has ratings and scores. The others' are shown only after **Compare**."""
+
+    def __init__(self, predicted: pl.DataFrame, n: int = 8, seed: int = 0) -> None:
+        self.compounds = compounds_to_rate(predicted, n, seed)
+        super().__init__()
+        self._predicted, self._compared = predicted, False
+        style = {"button_width": "38px"}
+        self._scales = {
+            word: w.ToggleButtons(options=range(SCALE + 1), value=None, style=style) for word in self.compounds
+        }
+        rows = [
+            row(w.HTML(escape(readable(word)), layout={"width": "170px"}), scale)
+            for word, scale in self._scales.items()
+        ]
+        self._start({}, [w.HTML(_TASK), *rows, row(button("Compare", self.compare, button_style="primary"))])
+
+    @property
+    def answers(self) -> dict[str, int]:
+        return {word: scale.value for word, scale in self._scales.items() if scale.value is not None}
+
+    def rate(self, answers: Mapping[str, int]) -> None:
+        """Press the buttons from Python, and compare."""
+        scales = {token(word).casefold(): scale for word, scale in self._scales.items()}
+        for text, rating in answers.items():
+            if token(text).casefold() not in scales or rating not in range(SCALE + 1):
+                raise InputError(f"Rate from 0 to {SCALE}, and only these: {', '.join(map(readable, self.compounds))}.")
+            scales[token(text).casefold()].value = rating
+        self.compare()
+
+    def compare(self) -> None:
+        self._compared = True
+        self._refresh()
+
+    def _refresh(self, change: object = None) -> None:
+        self._save.disabled = True
+        if self._compared:
+            super()._refresh()
+
+    def _work(self) -> Callable[[], Drawn]:
+        answers = self.answers
+
+        def work() -> Drawn:
+            found = compare_ratings(self._predicted, answers)
+            return found, {drawing.name: drawing.spec() for drawing in draw_ratings(found)}
+
+        return work

@@ -1,0 +1,77 @@
+"""A widget whose traits decide a result, which is worked out in the background and drawn in panels."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as w
+import polars as pl
+import traitlets
+
+from compoundlab.charts.theme import Figure
+from compoundlab_widgets.latest import Latest
+from compoundlab_widgets.layout import WithPicture
+from compoundlab_widgets.panels import Panels
+from compoundlab_widgets.save_button import SaveButton
+
+Drawn = tuple[Any, dict[str, Any]]  # a result, and the specification of each panel
+
+
+class Study(WithPicture):
+    """`result`, `table`, `error`, `chart` and `save` wait for work that is still under way."""
+
+    _owned: tuple[Any, ...] = ()  # what is closed with the widget
+
+    def __init__(self, **handlers: Any) -> None:
+        self._latest: Latest[Drawn] = Latest(self._show)
+        self._panels, self._save = Panels(**handlers), SaveButton(lambda: (self._title(), self.chart()))
+        self._owned = (self._latest,)
+        super().__init__()
+
+    @property
+    def result(self) -> Any:
+        return self._latest.result[0]
+
+    @property
+    def table(self) -> pl.DataFrame:
+        return self.result.table
+
+    @property
+    def error(self) -> str | None:
+        """The message that the widget shows in place of a result, if any."""
+        return self._latest.error
+
+    def chart(self) -> Figure:
+        return self.result.chart()
+
+    def save(self, path: str | Path) -> Path:
+        """Write the figure as SVG, PNG or PDF."""
+        return self.chart().export(path)
+
+    def close(self) -> None:
+        for part in self._owned:
+            part.close()
+        super().close()
+
+    def _start(self, controls: dict[str, Any], above: list[w.Widget], below: tuple[w.Widget, ...] = ()) -> None:
+        """Link each control to the trait of its name, and follow those."""
+        for name, control in controls.items():
+            if control is not None:
+                traitlets.link((self, name), (control, "value"))
+        self._owned += below
+        self.children = [*above, self._panels, self._latest.status, self._save, *below]
+        self.observe(self._refresh, list(controls))
+        self._refresh()
+
+    def _refresh(self, change: Any = None) -> None:
+        self._latest.request(self._work())
+
+    def _work(self) -> Callable[[], Drawn]:
+        """What is to be done for the traits as they are now."""
+        raise NotImplementedError
+
+    def _title(self) -> str:
+        return type(self).__name__.lower()
+
+    def _show(self, found: Drawn | None) -> None:
+        self._save.disabled, self._panels.specs = found is None, {} if found is None else found[1]

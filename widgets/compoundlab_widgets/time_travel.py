@@ -1,0 +1,87 @@
+"""A compound or a head through the periods of a timeline."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as w
+import polars as pl
+import traitlets
+
+from compoundlab.change.maps import METHODS
+from compoundlab.change.timeline import Timeline, load_timeline
+from compoundlab.charts.theme import Figure
+from compoundlab.charts.timeline import draw_timeline
+from compoundlab.errors import check_choice
+from compoundlab.spaces.umap_process import UMAP_PROCESS
+from compoundlab.spelling import readable, token
+from compoundlab_widgets.layout import button, labelled, row
+from compoundlab_widgets.search_box import SearchBox
+from compoundlab_widgets.study import Drawn, Study
+
+
+class TimeTravel(Study):
+    """The arguments after the timeline are also traits. `table` has the word's measures in each period."""
+
+    word = traitlets.Unicode()
+    period = traitlets.Unicode()
+    method = traitlets.Unicode("mds")
+    moving = traitlets.Bool(False)
+
+    def __init__(
+        self,
+        timeline: str | Path | Timeline = "novels",
+        word: str | None = None,
+        period: str | None = None,
+        method: str = "mds",
+        moving: bool = False,
+    ) -> None:
+        self.timeline = load_timeline(timeline)
+        super().__init__()
+        examples, periods = [readable(word) for word in self.timeline.words["word"][:5]], self._periods()
+        self.word, self.period, self.method, self.moving = word or examples[0], period or periods[-1], method, moving
+        controls = {
+            "word": SearchBox(self._complete, label="Type a compound or a head"),
+            "period": labelled(w.SelectionSlider, "Period", "380px", options=periods),
+            "method": labelled(w.Dropdown, "Map", "130px", options={name.upper(): name for name in METHODS}),
+            "moving": labelled(w.Checkbox, "Moving space", indent=False),
+        }
+        search, *settings = controls.values()
+        buttons = (button(text, partial(setattr, self, "word", text)) for text in examples)
+        self._start(controls, [row(search, *buttons), row(*settings)])
+
+    @traitlets.validate("period", "method")
+    def _check(self, proposal: Any) -> str:
+        check_choice(
+            name := proposal.trait.name, proposal.value, self._periods() if name == "period" else list(METHODS)
+        )
+        return proposal.value
+
+    @property
+    def table(self) -> pl.DataFrame:
+        return self.timeline.of(self.result[0])
+
+    def chart(self) -> Figure:
+        return self.timeline.chart(*self.result)
+
+    def _periods(self) -> list[str]:
+        return self.timeline.periods["period"].to_list()
+
+    def _complete(self, text: str) -> list[str]:
+        words, typed = self.timeline.words["word"], token(text).lower()
+        found = words.filter(words.str.to_lowercase().str.contains(typed, literal=True)).to_list() if typed else []
+        return [readable(word) for word in sorted(found, key=lambda word: not word.lower().startswith(typed))[:8]]
+
+    def _title(self) -> str:
+        return f"{self.word} {self.period}"
+
+    def _work(self) -> Callable[[], Drawn]:
+        settings = self.word, self.period, self.method, self.moving
+
+        def work() -> Drawn:
+            if settings[2] == "umap" and not UMAP_PROCESS.is_warm:
+                self._latest.status.work("UMAP is compiling, which can take a minute.", None)
+            return settings, {drawing.name: drawing.spec() for drawing in draw_timeline(self.timeline, *settings)}
+
+        return work
