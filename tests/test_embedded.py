@@ -25,7 +25,7 @@ def test_size_and_contents(english):
 
 
 def test_it_covers_the_rated_compounds(english, mirror, wordnet):
-    pairs = runpy.run_path(str(shipped("data") / "candidates.py"))["gold_pairs"](mirror, wordnet)
+    pairs = runpy.run_path(str(shipped("data") / "candidates.py"))["gold_pairs"](wordnet)
     assert sum(f"{modifier}_{head}" in english for modifier, head in pairs.rows()) > 12_000
     rated = (mirror / "reddy/ratings.txt").read_text(encoding="utf-8").splitlines()[1:]
     typed = [" ".join(word[:-2] for word in line.split()[:2]) for line in rated]

@@ -18,12 +18,7 @@ Workers = Executor | str | Any  # an executor, a Dask client or its scheduler's 
 HERE, THREADS, PROCESSES = "here", "threads", "processes"
 PATIENCE = 2.0  # seconds; less work than this is done before processes would have started
 MEMORY_EACH = 1_500_000_000
-_THREAD_LIMITS = (
-    "OMP_NUM_THREADS",
-    "MKL_NUM_THREADS",
-    "OPENBLAS_NUM_THREADS",
-    "POLARS_MAX_THREADS",
-)
+_THREAD_LIMITS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS")
 
 
 def check_workers(workers: Workers | None) -> None:

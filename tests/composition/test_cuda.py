@@ -61,3 +61,20 @@ def test_exploring(toy, on_gpu, toy_split, name):
     cpu, gpu = (cl.explore(toy_split.train["compound"][0], space, name) for space in (toy, on_gpu))
     assert gpu.scores["cosine"][0] == pytest.approx(cpu.scores["cosine"][0], abs=0.02)
     assert gpu.map("pca").table["x"].is_finite().all()
+
+
+@pytest.mark.parametrize("method", [cl.Counts(reduction="sparse"), cl.Counts(dimensions=3), cl.GloVe(4, epochs=3)])
+def test_a_space_is_built_alike(topics, tmp_path, method):
+    spaces = []
+    for device in ("cuda", None):
+        cl.set_device(device)
+        corpus = cl.Corpus(topics.files[0].path, compounds=topics.attested, work=tmp_path / str(device))
+        spaces.append(cl.build_space(corpus, method))
+    assert spaces[0].vectors.is_cuda
+    gpu, cpu = (space.search(space.vectors, 5)[0].cpu() for space in spaces)
+    torch.testing.assert_close(gpu, cpu, atol=1e-3, rtol=0)
+
+
+def test_compositionality_is_predicted_alike(toy, on_gpu):
+    cpu, gpu = (cl.predict_compositionality(space, toy.compounds)["compound_score"] for space in (toy, on_gpu))
+    assert (cpu - gpu).abs().max() < 1e-3

@@ -152,3 +152,8 @@ def test_the_variants_follow_their_compounds(english):
 def test_the_printed_german_ratings_are_all_there():
     names = ("concrete-nn-printed", "ghost-nn-printed", "hypernymy-printed", "concreteness-printed")
     assert [cl.load_gold(name)["compound"].n_unique() for name in names] == [10, 13, 75, 25]
+
+
+def test_a_column_of_text_is_no_rating_in_the_explorer(toy):
+    space = cl.load_space(toy, compounds=toy.compounds.with_columns(head_rating=pl.lit("high")))
+    assert len(cl.explore(toy.compounds["compound"][0], space, "addition").compositionality) == 1

@@ -76,6 +76,10 @@ def test_tagged_files_give_lemmas_and_classes(tmp_path, spelled, monkeypatch, na
     assert corpus.count(contexts="verbs").contexts == ["be", "like"]
 
 
+def test_an_unknown_tag_set_still_gives_lemmas(tmp_path, spelled):
+    assert spelled(corpus_of(tmp_path, "a.vert", vertical("{0}\t{1}\tk1gM")))[0] == "cook like olive_oil"
+
+
 def test_parquet_is_read_and_other_files_in_the_folder_are_not(tmp_path):
     pl.DataFrame({"text": LINES, "year": [1900, 1950], "title": ["A", None]}).write_parquet(tmp_path / "a.parquet")
     pl.DataFrame({"author": ["olive oil"]}).write_parquet(tmp_path / "about.parquet")

@@ -56,9 +56,8 @@ def test_other_files_are_refused(toy, tmp_path):
 
 
 def test_a_newer_format_asks_for_an_upgrade(toy, tmp_path, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setitem(storage.FORMAT_VERSIONS, "space", 99)
-        toy.save(tmp_path / "toy.space")
+    toy.save(tmp_path / "toy.space")
+    monkeypatch.setitem(storage.FORMAT_VERSIONS, "space", 0)  # as an older release would see it
     with pytest.raises(cl.InputError, match="newer compoundlab"):
         cl.load_space(tmp_path / "toy.space")
 

@@ -27,10 +27,8 @@ def scores_of(
         if not (sides := rated_sides(table)):
             continue
         heads = [head.lower(), *plurals(head.lower())]
-        is_same = (pl.col("modifier").str.to_lowercase() == modifier.lower()) & pl.col("head").str.to_lowercase().is_in(
-            heads
-        )
-        for row in table.filter(is_same).head(1).to_dicts():
+        first, second = (pl.col(name).str.to_lowercase() for name in ("modifier", "head"))
+        for row in table.filter(first == modifier.lower(), second.is_in(heads)).head(1).to_dicts():
             values = table.select(pl.col(f"{side}_rating").cast(float) for side in sides).to_numpy()
             scale = f"{np.floor(np.nanmin(values)):g} to {np.ceil(np.nanmax(values)):g}"
             ratings_here = (row[f"{side}_rating"] if side in sides else None for side in SIDES)

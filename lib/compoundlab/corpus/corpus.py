@@ -6,7 +6,6 @@ import copy
 import hashlib
 import os
 import re
-import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -19,13 +18,13 @@ from compoundlab.corpus import concordance, counting, discovery, listing, paths,
 from compoundlab.corpus.english import English
 from compoundlab.corpus.german import German
 from compoundlab.corpus.joining import Joined
-from compoundlab.corpus.languages import CLASSES, NAME_MARK, Language
+from compoundlab.corpus.languages import CLASSES, Language
 from compoundlab.corpus.sources import TAGGED, Source, corpus_files, source_name
 from compoundlab.corpus.spans import Span
 from compoundlab.corpus.tokens import Tokens
 from compoundlab.datasets.wordnet import WordNet
 from compoundlab.errors import InputError, check_choice, check_whole
-from compoundlab.spaces.vocabulary import MAX_TYPED, Vocabulary
+from compoundlab.spaces.vocabulary import MAX_TYPED
 from compoundlab.spelling import check_language, pieces, token
 from compoundlab.storage import atomic, cache_folder, prune
 from compoundlab.workers import Workers, check_workers
@@ -153,9 +152,7 @@ class Corpus:
         check_choice("measure", measure, discovery.MEASURES)
         check_whole("min_count", min_count := self.min_count if min_count is None else min_count, 1)
         self.require_classes("Discovering compounds", " Or give a list of compounds.")
-
         self._rules.check_spelling(self.types, self.name)
-
         least = discovery.SIGNIFICANT if significant else None
 
         def find() -> work.Part:
@@ -164,9 +161,8 @@ class Corpus:
                 table = discovery.discover(self.tokens, self.types, classes, head_first, min_count, least)
             return {"found": listing.with_families(table)}
 
-        found = work.Step(self.work, "found", self.tokens.key, classes, head_first, min_count, least).once(find)[
-            "found"
-        ]
+        step = work.Step(self.work, "found", self.tokens.key, classes, head_first, min_count, least)
+        found = step.once(find)["found"]
         return found.sort(measure, "compound", descending=[True, False]) if measure in found else found
 
     def concordance(self, text: str, n: int = 10, width: int = 12) -> pl.DataFrame:
@@ -191,17 +187,7 @@ class Corpus:
         """The dependency paths between the two words of each pair, in its first two columns: x, y, path, count."""
         check_whole("max_edges", max_edges, 1, paths.MAX_EDGES)
         self.require_parse("Paths")
-        rows = [row[:2] for row in pairs.rows()] if isinstance(pairs, pl.DataFrame) else list(pairs)
-        if not all(isinstance(row, tuple | list) and len(row) == 2 for row in rows):
-            raise InputError("pairs is a table of two columns, or a list such as [('cake', 'apple')].")
-        known = Vocabulary([word for word in self.joined.words["word"] if not word.endswith(NAME_MARK)])
-        found = [[known.find(word) for word in row] for row in rows]
-        if missing := sorted(
-            {w for row, ats in zip(rows, found, strict=True) for w, at in zip(row, ats, strict=True) if at is None}
-        ):
-            warnings.warn(f"{self.name} lacks {len(missing):,} of the words: {', '.join(missing[:10])}", stacklevel=2)
-        spelled = {(known.words[x], known.words[y]) for x, y in found if x is not None and y is not None}
-        return paths.paths(self, pl.DataFrame(sorted(spelled), {"x": str, "y": str}, orient="row"), max_edges)
+        return paths.paths(self, pairs, max_edges)
 
     @property
     def years(self) -> pl.DataFrame:

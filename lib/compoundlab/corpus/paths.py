@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import warnings
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,7 +11,10 @@ import numpy as np
 import polars as pl
 
 from compoundlab.corpus.joining import CLASS_NAMES
+from compoundlab.corpus.languages import NAME_MARK
 from compoundlab.corpus.work import Part, Step
+from compoundlab.errors import InputError
+from compoundlab.spaces.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from compoundlab.corpus.corpus import Corpus
@@ -18,9 +23,8 @@ MAX_EDGES = 8
 _KEY = ("x", "y", "path")
 
 
-def paths(corpus: Corpus, wanted: pl.DataFrame, max_edges: int) -> pl.DataFrame:
-    """``wanted`` has x and y as the corpus spells them."""
-    joined, relations = corpus.joined, corpus.types["relation"]
+def paths(corpus: Corpus, pairs: pl.DataFrame | Sequence[tuple[str, str]], max_edges: int) -> pl.DataFrame:
+    joined, relations, wanted = corpus.joined, corpus.types["relation"], _spelled(corpus, pairs)
 
     def job(number: int) -> partial[Part]:
         text = joined[number]
@@ -37,6 +41,20 @@ def paths(corpus: Corpus, wanted: pl.DataFrame, max_edges: int) -> pl.DataFrame:
         if sum(map(len, found[1:])) > len(found[0]):
             found = [pl.concat(found).group_by(_KEY).sum()]
     return pl.concat(found).group_by(_KEY).sum().sort("x", "y", "count", "path", descending=[False, False, True, False])
+
+
+def _spelled(corpus: Corpus, pairs: pl.DataFrame | Sequence[tuple[str, str]]) -> pl.DataFrame:
+    """The pairs as x and y, in the corpus's spelling."""
+    rows = [row[:2] for row in pairs.rows()] if isinstance(pairs, pl.DataFrame) else list(pairs)
+    if not all(isinstance(row, tuple | list) and len(row) == 2 for row in rows):
+        raise InputError("pairs is a table of two columns, or a list such as [('cake', 'apple')].")
+    known = Vocabulary([word for word in corpus.joined.words["word"] if not word.endswith(NAME_MARK)])
+    typed = {word for row in rows for word in row}
+    found = {word: known.words[at] for word in typed if (at := known.find(word)) is not None}
+    if missing := sorted(typed - found.keys()):
+        warnings.warn(f"{corpus.name} lacks {len(missing):,} of the words: {', '.join(missing[:10])}", stacklevel=4)
+    spelled = {(found[x], found[y]) for x, y in rows if x in found and y in found}
+    return pl.DataFrame(sorted(spelled), {"x": str, "y": str}, orient="row")
 
 
 def _in_shard(words: pl.DataFrame, wanted: pl.DataFrame, max_edges: int) -> Part:

@@ -1,7 +1,6 @@
 """Tagged text as a table of tokens: from CoNLL-U, from vertical files, or by a spaCy pipeline."""
 
 import re
-from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -75,12 +74,11 @@ def read_vertical(passage: Passage) -> pl.DataFrame:
         columns.pop(0)  # the numbers of the text and the token
     form = columns.pop(0).fill_null("0")
     ends = form.is_in([".", "!", "?"]) | pl.any_horizontal(column.is_in(["SENT", "$."]) for column in columns[:2])
-    tag, _ = _likeliest(rows, columns, lambda c: c.str.contains(f"(?i)^({'|'.join([*_TAGS.values(), _OTHER_TAGS])})"))
-    others = [column for column in columns if column is not tag]
-    lemma, share = _likeliest(
-        rows, others, lambda c: c.str.head(2).str.to_lowercase() == form.str.head(2).str.to_lowercase()
-    )
-    lemma = lemma.str.replace(r"(.)\|.*$", "$1") if share > 0.3 else pl.lit(None, pl.String)
+    start, known = form.str.head(2).str.to_lowercase(), f"(?i)^({'|'.join([*_TAGS.values(), _OTHER_TAGS])})"
+    lemma, share = _likeliest(rows, columns, lambda column: column.str.head(2).str.to_lowercase() == start)
+    others = [column for column in columns if column is not lemma or share <= 0.5]
+    tag, _ = _likeliest(rows, others, lambda column: column.str.contains(known))
+    lemma = lemma.str.replace(r"(.)\|.*$", "$1") if share > 0.5 else pl.lit(None, pl.String)
     if (rows.select(lemma.str.contains(r".-[a-z]$").mean()).item() or 0) > 0.5:  # Sketch Engine's oil-n
         lemma = lemma.str.replace(r"-[a-z]$", "")
     return rows.select(
@@ -99,8 +97,7 @@ def _likeliest(rows: pl.DataFrame, columns: list[pl.Expr], fits: Any) -> tuple[p
     return columns[shares.index(max(shares))], max(shares)
 
 
-def tag_text(passages: Iterable[Passage], tagger: str, parse: bool) -> list[pl.DataFrame]:
-    passages = list(passages)
+def tag_text(passages: list[Passage], tagger: str, parse: bool) -> list[pl.DataFrame]:
     lines = [
         (" ".join(words), at)
         for at, passage in enumerate(passages)

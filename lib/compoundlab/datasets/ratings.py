@@ -86,7 +86,8 @@ def one_row_each(table: pl.DataFrame, averaged: list[str]) -> pl.DataFrame:
 
 
 def rated_sides(table: pl.DataFrame) -> list[str]:
-    return [side for side in SIDES if f"{side}_rating" in table and table[f"{side}_rating"].count()]
+    numbers = [column.name for column in table if column.dtype.is_numeric() and column.count()]
+    return [side for side in SIDES if f"{side}_rating" in numbers]
 
 
 def is_automatic(table: pl.DataFrame) -> bool:
