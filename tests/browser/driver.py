@@ -72,6 +72,16 @@ def write_notebook(folder, cells):
     nbformat.write(notebook, folder / "course/01_explorer.ipynb")
 
 
+@contextmanager
+def running(folder, cells, height):
+    """Yield the page of a notebook of these cells, whose first is running. Nothing may be fetched from outside."""
+    write_notebook(folder, cells)
+    with serve(folder) as address, browse(address, height=height) as (page, outside):
+        run_cell(page, 0)
+        yield page
+        assert outside == []
+
+
 def run_cell(page, number):
     cell = page.locator(".jp-CodeCell").nth(number)
     cell.locator(".cm-content").click()

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 sys.path.insert(0, str(Path(__file__).parent))
-from driver import CHROMIUM, browse, drag, label, run_cell, serve, write_notebook  # noqa: E402
+from driver import CHROMIUM, drag, label, run_cell, running  # noqa: E402
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="no Chromium on PATH or in COMPOUNDLAB_CHROMIUM")
 
@@ -21,13 +21,9 @@ CELLS = [
 
 @pytest.fixture(scope="module")
 def page(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("lab")
-    write_notebook(folder, CELLS)
-    with serve(folder) as address, browse(address, height=4000) as (page, outside):
-        run_cell(page, 0)
+    with running(tmp_path_factory.mktemp("lab"), CELLS, 4000) as page:
         label(page, "plane", "p = u + v = (1.00, 1.00)").wait_for()
         yield page
-        assert outside == []
 
 
 def test_a_slider_moves_the_toy(page):

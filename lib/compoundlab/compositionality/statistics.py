@@ -28,7 +28,7 @@ def with_interval(x: NDArray[Any], y: NDArray[Any]) -> tuple[float, float, float
 
 
 def steiger(first: float, second: float, between: float, n: int) -> tuple[float, float]:
-    """z and the two-sided p for two predictors' correlations with the same ratings (Steiger 1980, Eq. 14).
+    """z and the two-sided p for two predictors' correlations with the same ratings (Steiger 1980).
 
     ``between`` is the correlation of the predictors.
     """
