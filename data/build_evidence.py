@@ -11,7 +11,7 @@ from candidates import gold_pairs
 import compoundlab as cl
 from compoundlab.compositionality.evidence import cosines_with_parts
 from compoundlab.corpus.listing import with_families
-from compoundlab.corpus.methods.induced import context_means
+from compoundlab.corpus.methods.induced import context_means, in_terms_of
 from compoundlab.datasets.wordnet import WordNet
 from compoundlab.spelling import singulars
 
@@ -38,7 +38,7 @@ def heuristic(wordnet: WordNet, modifier: str, head: str, compound: str) -> dict
 
 def context_cosines(corpus: cl.Corpus, listed: pl.DataFrame, space: cl.Space) -> pl.DataFrame:
     """The compound's mean context against its constituents' mean contexts, and against their vectors."""
-    means, words = context_means(corpus, space, 10), corpus.words["word"].to_list()
+    means, words = context_means(corpus, *in_terms_of(space, corpus), 10), corpus.words["word"].to_list()
 
     def side(column: str, vectors: torch.Tensor, names: list[str]) -> torch.Tensor:
         rows = listed[column].replace_strict(names, range(len(names)), default=-1).to_torch()

@@ -44,7 +44,7 @@ class SpaceBuilder(Study):
         reduction: str = "sparse",
         pinned: Counts | None = None,
     ) -> None:
-        Counts(window, contexts, None if reduction == "hellinger" else weighting, reduction)
+        _counts(window, contexts, weighting, reduction)  # a slip gets its own message, and not a trait's
         super().__init__(on_click=self._go_to)
         self.corpus = corpus if isinstance(corpus, Corpus) else Corpus(corpus)
         self._words = self.corpus.words["word"]
@@ -58,9 +58,7 @@ class SpaceBuilder(Study):
     @property
     def method(self) -> Counts:
         """The present settings, for `build_space`."""
-        return Counts(
-            self.window, self.contexts, None if self.reduction == "hellinger" else self.weighting, self.reduction
-        )
+        return _counts(self.window, self.contexts, self.weighting, self.reduction)
 
     @property
     def space(self) -> Space:
@@ -111,3 +109,8 @@ class SpaceBuilder(Study):
             return found, {"lists": draw_neighbourhoods(found).spec()}
 
         return work
+
+
+def _counts(window: int, contexts: str, weighting: str, reduction: str) -> Counts:
+    """Hellinger PCA takes no weighting, whatever its control says."""
+    return Counts(window, contexts, None if reduction == "hellinger" else weighting, reduction)

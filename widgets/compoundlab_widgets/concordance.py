@@ -15,16 +15,15 @@ _CELL = "padding: 1px 5px; white-space: nowrap; overflow: hidden; text-overflow:
 
 class Concordance(w.VBox):
     def __init__(self) -> None:
-        self._lines, self._is_used = w.HTML(), False
+        self._lines = w.HTML()
         self._latest: Latest[tuple[str, pl.DataFrame | None]] = Latest(self._show)
         super().__init__([self._latest.status, self._lines])
 
     @property
     def table(self) -> pl.DataFrame | None:
-        return self._latest.result[1] if self._is_used else None
+        return self._latest.result[1]
 
     def follow(self, corpus: Corpus | None, text: str | None) -> None:
-        self._is_used = True
         if corpus is None or text is None:
             self._latest.request(lambda: ("", None))
         else:

@@ -97,7 +97,7 @@ class Explorer(w.VBox):
     def concordance(self) -> pl.DataFrame | None:
         """The lines of ``corpus`` that are shown, if there is one."""
         self._live.wait()
-        return self._concordance.table
+        return None if self.corpus is None else self._concordance.table
 
     @property
     def result(self) -> Exploration:

@@ -8,6 +8,7 @@ import polars as pl
 import traitlets
 
 from compoundlab.charts.correlations import draw_difficulty, group_name
+from compoundlab.charts.drawing import specs
 from compoundlab.compositionality.difficulty import MIN_GROUP, difficulty
 from compoundlab.compositionality.evaluation import paired_columns
 from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_space
@@ -64,7 +65,7 @@ class Hardness(Study):
         self.set_trait(
             "selection", members.select(*dict.fromkeys(("compound", "modifier", "head", column, "score", "rating")))
         )
-        self._panels.specs = {drawing.name: drawing.spec() for drawing in draw_difficulty(self.result, name)}
+        self._panels.specs = specs(draw_difficulty(self.result, name))
         self._list.show(
             self.selection,
             f"{name}. Click a compound to explore it.",
@@ -76,7 +77,7 @@ class Hardness(Study):
 
         def work() -> Drawn:
             found = difficulty(self._predicted, self._properties, n, thirds=thirds, side=side)
-            return found, {drawing.name: drawing.spec() for drawing in draw_difficulty(found)}
+            return found, specs(draw_difficulty(found))
 
         return work
 

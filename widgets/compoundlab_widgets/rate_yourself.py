@@ -6,6 +6,7 @@ from html import escape
 import ipywidgets as w
 import polars as pl
 
+from compoundlab.charts.drawing import specs
 from compoundlab.charts.ratings import draw_ratings
 from compoundlab.compositionality.scatter import SCALE, compare_ratings, compounds_to_rate
 from compoundlab.errors import InputError
@@ -60,6 +61,6 @@ class RateYourself(Study):
 
         def work() -> Drawn:
             found = compare_ratings(self._predicted, answers)
-            return found, {drawing.name: drawing.spec() for drawing in draw_ratings(found)}
+            return found, specs(draw_ratings(found))
 
         return work

@@ -11,6 +11,7 @@ import traitlets
 
 from compoundlab.change.maps import METHODS
 from compoundlab.change.timeline import Timeline, load_timeline
+from compoundlab.charts.drawing import specs
 from compoundlab.charts.theme import Figure
 from compoundlab.charts.timeline import draw_timeline
 from compoundlab.errors import check_choice
@@ -82,6 +83,6 @@ class TimeTravel(Study):
         def work() -> Drawn:
             if settings[2] == "umap" and not UMAP_PROCESS.is_warm:
                 self._latest.status.work("UMAP is compiling, which can take a minute.", None)
-            return settings, {drawing.name: drawing.spec() for drawing in draw_timeline(self.timeline, *settings)}
+            return settings, specs(draw_timeline(self.timeline, *settings))
 
         return work

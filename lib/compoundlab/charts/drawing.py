@@ -54,6 +54,11 @@ class Drawing:
         return {**_layers(), **size, "datasets": {"marks": self.marks}, "description": self.description}
 
 
+def specs(drawings: Sequence[Drawing]) -> dict[str, dict[str, Any]]:
+    """Each drawing's specification under its name, as a widget's panels take them."""
+    return {drawing.name: drawing.spec() for drawing in drawings}
+
+
 def paragraphs(name: str, width: float, *texts: tuple[str, int, str]) -> Drawing:
     """Each text, with its size and colour, wrapped to the width."""
     drawing = Drawing(name, width, 0)

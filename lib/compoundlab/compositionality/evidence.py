@@ -15,7 +15,7 @@ from torch.nn.functional import normalize
 from compoundlab.compositionality.statistics import Floats
 from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_space
 from compoundlab.datasets.coverage import locate
-from compoundlab.datasets.derived import derived, derived_rows
+from compoundlab.datasets.derived import derived_for
 from compoundlab.datasets.ratings import SIDES
 from compoundlab.datasets.tables import COLUMNS, check_table
 from compoundlab.pretrained import embed_texts
@@ -73,7 +73,7 @@ class Witness:
         seen = np.where(rows[:, 2].cpu() >= 0, self._occurrences[rows[:, 2].cpu()], 0)
         glosses = pl.Series([None] * len(table), dtype=pl.String)
         if self._is_default:
-            known = derived("compounds").select(pl.all().gather(derived_rows(table)))
+            known = derived_for(table)
             for name in ("contexts", "words"):
                 evidence[name] = known.select(f"{name}_{side}" for side in SIDES).to_numpy().astype(float)
             literal = known.select(pl.col("modifier_literal", "head_literal").cast(float)).to_numpy()

@@ -93,12 +93,10 @@ def _weighed(
 
     source = witness(space)
     asked, reference = allowed(source.gather(table, encoder)), source.reference(encoder)
-    if reference is None and ratings is None:  # there is nothing to scale by
-        return asked[0]["neighbours"]
-    taught = None if ratings is None else allowed(source.gather(ratings, encoder))
-    scale = Scale(*(allowed(reference) if reference else taught or asked))
-    if ratings is None or taught is None:
-        return scale.scores(*asked)
+    if ratings is None:  # without a reference there is nothing to scale by
+        return asked[0]["neighbours"] if reference is None else Scale(*allowed(reference)).scores(*asked)
+    taught = allowed(source.gather(ratings, encoder))
+    scale = Scale(*(taught if reference is None else allowed(reference)))
 
     x, new_x, scores = scale.features(*taught), scale.features(*asked), np.full((len(table), 3), np.nan)
     for side in rated_sides(ratings):

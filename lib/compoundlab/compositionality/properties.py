@@ -9,7 +9,7 @@ import polars as pl
 from compoundlab.corpus.listing import with_families
 from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_space
 from compoundlab.datasets.coverage import locate
-from compoundlab.datasets.derived import derived, derived_rows
+from compoundlab.datasets.derived import derived, derived_for
 from compoundlab.datasets.ratings import is_automatic
 from compoundlab.datasets.tables import check_table, with_results
 from compoundlab.errors import InputError, check_choice, check_whole
@@ -40,7 +40,7 @@ def add_properties(
     table, space = check_table(compounds), load_space(space)
     columns = _of_space(table, space)
     if space.language == "en":
-        words, known = derived("words"), derived("compounds").select(pl.all().gather(derived_rows(table)))
+        words, known = derived("words"), derived_for(table)
         names = ("senses", "frequency", "family") if space is load_space() else ("senses",)
         nouns = set(words.drop_nulls("senses")["word"])
         for side in _PARTS:

@@ -13,7 +13,7 @@ from compoundlab.composition.display import ShownAsChart
 from compoundlab.compositionality.evaluation import evaluate_compositionality
 from compoundlab.compositionality.prediction import FUNCTIONS, predict_compositionality, with_scores
 from compoundlab.datasets.catalogue import DEFAULT_SPACE
-from compoundlab.datasets.derived import derived, derived_rows
+from compoundlab.datasets.derived import derived_for
 from compoundlab.datasets.ratings import Ratings, credit_of, load_ratings
 from compoundlab.spaces.space import Space
 
@@ -38,7 +38,7 @@ def space_variants(ratings: Ratings = "reddy", spaces: Mapping[str, str | Path |
     table = load_ratings(ratings)
     cosines = {}
     if spaces is None:
-        known = derived("variants").select(pl.all().gather(derived_rows(table)))
+        known = derived_for(table, "variants")
         names = dict.fromkeys(column.split()[0] for column in known.columns)
         cosines = {name: known.select(f"{name} modifier", f"{name} head").to_numpy() for name in names}
     for name, space in ({"word2vec": DEFAULT_SPACE} if spaces is None else spaces).items():

@@ -7,7 +7,8 @@ import polars as pl
 
 from compoundlab.corpus.encoding import distinct
 from compoundlab.corpus.languages import NAME_MARK
-from compoundlab.corpus.tokens import Tokens
+from compoundlab.corpus.tokens import Shard, Tokens
+from compoundlab.corpus.work import summed
 
 MEASURES = ("log_likelihood", "pmi", "lmi")
 SIGNIFICANT = 10.83  # the log-likelihood ratio at p = 0.001
@@ -27,8 +28,7 @@ def discover(
     sides = (singular, types["word"].fill_null("")) if head_first else (written, singular)
     numbers, firsts = zip(*map(distinct, sides), strict=True)
 
-    parts = []
-    for shard in tokens.shards("Finding candidates"):
+    def pairs_in(shard: Shard) -> pl.DataFrame:
         ids = shard.ids
         linked = np.ones(len(ids) + 1, bool)  # to the token before
         linked[shard.lines] = False
@@ -38,10 +38,10 @@ def discover(
         pairs = pl.DataFrame(
             {"first": numbers[0][ids[at]], "second": numbers[1][ids[at + 1]], "frequency": np.ones(len(at), int)}
         )
-        parts.append(pairs.group_by("first", "second").sum())
-        if sum(map(len, parts[1:])) > len(parts[0]):
-            parts = [pl.concat(parts).group_by("first", "second").sum()]
-    pairs = pl.concat(parts).group_by("first", "second").sum().filter(pl.col("frequency") >= min_count)
+        return pairs.group_by("first", "second").sum()
+
+    pairs = summed(map(pairs_in, tokens.shards("Finding candidates")), "first", "second")
+    pairs = pairs.filter(pl.col("frequency") >= min_count)
 
     occurrences = types["occurrences"].to_numpy()
     found = [pairs[side].to_numpy() for side in ("first", "second")]

@@ -51,6 +51,11 @@ def type_key(*columns: str) -> pl.Expr:
     return pl.concat_str([pl.col(name).cast(str).fill_null("") for name in columns], separator="\t")
 
 
+def are_words(types: pl.DataFrame) -> NDArray[np.bool_]:
+    """False for punctuation."""
+    return types["form"].str.contains(r"^ ?[\p{L}\p{N}]").to_numpy()
+
+
 def distinct(values: pl.Series) -> tuple[Ints, Ints]:
     """A number for each value, in the order of first appearance, and where each first stands."""
     codes = values.cast(pl.Categorical(pl.Categories.random())).to_physical()
@@ -93,8 +98,7 @@ def _split(texts: list[str], language: Language) -> tuple[pl.Series, Ints, Ints,
 def _with_initial(ids: Ints, types: pl.DataFrame, lines: Ints) -> tuple[Ints, pl.DataFrame]:
     """Make the first word of a sentence a type of its own, since its capital says nothing."""
     ends = types["form"].str.contains(r"^ ?[.!?:]$").to_numpy()
-    is_word = types["form"].str.contains(r"^ ?[\p{L}\p{N}]").to_numpy()
-    words = np.flatnonzero(is_word[ids])
+    words = np.flatnonzero(are_words(types)[ids])
     after = np.searchsorted(words, np.concatenate([lines, np.flatnonzero(ends[ids])]))
     ids = 2 * ids
     ids[words[after[after < len(words)]]] |= 1

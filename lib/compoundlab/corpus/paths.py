@@ -12,7 +12,7 @@ import polars as pl
 
 from compoundlab.corpus.joining import CLASS_NAMES
 from compoundlab.corpus.languages import NAME_MARK
-from compoundlab.corpus.work import Part, Step
+from compoundlab.corpus.work import Part, Step, summed
 from compoundlab.errors import InputError
 from compoundlab.spaces.vocabulary import Vocabulary
 
@@ -35,12 +35,10 @@ def paths(corpus: Corpus, pairs: pl.DataFrame | Sequence[tuple[str, str]], max_e
 
     step = Step(corpus.work, "paths", joined.key, wanted.rows(), max_edges)
     step.drop_older_siblings()
-    found: list[pl.DataFrame] = []
-    for part in step.each("Finding paths", len(joined), job, corpus.executor):
-        found.append(part["paths"])
-        if sum(map(len, found[1:])) > len(found[0]):
-            found = [pl.concat(found).group_by(_KEY).sum()]
-    return pl.concat(found).group_by(_KEY).sum().sort("x", "y", "count", "path", descending=[False, False, True, False])
+    parts = step.each("Finding paths", len(joined), job, corpus.executor)
+    return summed((part["paths"] for part in parts), *_KEY).sort(
+        "x", "y", "count", "path", descending=[False, False, True, False]
+    )
 
 
 def _spelled(corpus: Corpus, pairs: pl.DataFrame | Sequence[tuple[str, str]]) -> pl.DataFrame:

@@ -19,18 +19,18 @@ class Span(Tokens):
         self.key = digest(whole.key, first, last, share)
 
         def survey() -> Part:
-            counts, sizes = np.zeros(len(whole.types), np.int64), []
+            counts = np.zeros(len(whole.types), np.int64)
             for shard in self.shards("Choosing years"):
                 np.add.at(counts, shard.ids, 1)
-                sizes.append(len(shard.ids))
-            return {"counts": counts, "sizes": np.array(sizes)}
+            return {"counts": counts}
 
         self._numbers = whole.years.filter(pl.col("year").is_between(first, last))["shard"].unique().sort().to_list()
         if not self._numbers:
             raise InputError(f"The corpus has no text from {first} to {last}.")
-        self.sizes = whole.sizes[self._numbers]
-        found = Step(work, "span", self.key).once(survey)
-        self.types, self.sizes = whole.types.with_columns(occurrences=found["counts"]), found["sizes"]
+        self.types = whole.types.with_columns(occurrences=Step(work, "span", self.key).once(survey)["counts"])
+
+    def __len__(self) -> int:
+        return len(self._numbers)
 
     def __getitem__(self, number: int) -> Shard:
         shard = self._whole[self._numbers[number]]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from compoundlab.corpus.encoding import FEATURES, Ints, encode, type_key
+from compoundlab.corpus.encoding import FEATURES, Ints, are_words, encode, type_key
 from compoundlab.corpus.languages import Language
 from compoundlab.corpus.reading import blocks
 from compoundlab.corpus.sources import File
@@ -43,10 +43,10 @@ class Tokens:
         jobs = (partial(encode, block, language, tagger, parse) for block in blocks(files, size))
         whole = self._step.once(partial(self._read, jobs, workers, threads=tagger is None))
         self.types: pl.DataFrame = whole["types"]
-        self.sizes: Ints = whole["sizes"]
+        self._length = int(whole["length"][0])
 
     def __len__(self) -> int:
-        return len(self.sizes)
+        return self._length
 
     def __getitem__(self, number: int) -> Shard:
         return Shard(**self._step.load(number))
@@ -57,7 +57,7 @@ class Tokens:
     @cached_property
     def years(self) -> pl.DataFrame:
         """How many ``words`` each ``shard`` has of each ``year``."""
-        is_word, parts = self.types["form"].str.contains(r"^ ?[\p{L}\p{N}]").to_numpy(), []
+        is_word, parts = are_words(self.types), []
         for number, shard in enumerate(self.shards("Reading dates")):
             before = np.append(0, np.cumsum(is_word[shard.ids]))
             words = np.diff(before[shard.documents["start"].to_numpy()], append=before[-1])
@@ -70,19 +70,17 @@ class Tokens:
         """Shards are taken in order, so a type has the same number however the work was spread."""
         index = _TypeIndex()
         done = len(list(takewhile(self._step.has, count())))
-        sizes = []
         for number in range(done):
-            index.add(types := self._step.load(f"{number}-types")["types"])
-            sizes.append(types["occurrences"].sum())
+            index.add(self._step.load(f"{number}-types")["types"])
         with closing(results(islice(jobs, done, None), workers, threads)) as parts:
-            for number, part in enumerate(tracked(parts, "Reading shards"), done):
+            for part in tracked(parts, "Reading shards"):
                 types = part.pop("types")
-                self._step.save(f"{number}-types", {"types": types})
-                self._step.save(number, part | {"ids": index.add(types)[part["ids"]]})
-                sizes.append(len(part["ids"]))
-        if not sum(sizes):
+                self._step.save(f"{done}-types", {"types": types})
+                self._step.save(done, part | {"ids": index.add(types)[part["ids"]]})
+                done += 1
+        if not index.size:
             raise InputError("The corpus is empty.")
-        return {"types": index.table(), "sizes": np.array(sizes)}
+        return {"types": index.table(), "length": np.array([done])}
 
 
 class _TypeIndex:
@@ -91,7 +89,7 @@ class _TypeIndex:
     def __init__(self) -> None:
         self._known = pl.Series(dtype=pl.Categorical(pl.Categories.random()))  # they live as long as a series does
         self._new: list[pl.DataFrame] = []
-        self._numbers, self._counts, self._size = np.zeros(0, np.int32), np.zeros(0, np.int64), 0
+        self._numbers, self._counts, self.size = np.zeros(0, np.int32), np.zeros(0, np.int64), 0
 
     def add(self, types: pl.DataFrame) -> Ints:
         """The corpus-wide number of each of a shard's types."""
@@ -101,11 +99,11 @@ class _TypeIndex:
             room = (0, 2 * needed - len(self._numbers))
             self._numbers, self._counts = np.pad(self._numbers, room, constant_values=-1), np.pad(self._counts, room)
         is_new = self._numbers[codes] < 0
-        self._numbers[codes[is_new]] = self._size + np.arange(is_new.sum())
-        self._size += int(is_new.sum())
+        self._numbers[codes[is_new]] = self.size + np.arange(is_new.sum())
+        self.size += int(is_new.sum())
         self._new.append(types.filter(is_new).drop("occurrences"))
         self._counts[self._numbers[codes]] += types["occurrences"].to_numpy()
         return self._numbers[codes]
 
     def table(self) -> pl.DataFrame:
-        return pl.concat(self._new).with_columns(occurrences=self._counts[: self._size])
+        return pl.concat(self._new).with_columns(occurrences=self._counts[: self.size])

@@ -3,7 +3,7 @@
 import hashlib
 import io
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -78,6 +78,16 @@ class Step:
     def drop_older_siblings(self) -> None:
         kind = self.folder.name.rsplit("-", 1)[0]
         prune((path for path in self.folder.parent.glob(f"{kind}-*") if path != self.folder), KEPT_COUNTS)
+
+
+def summed(tables: Iterable[pl.DataFrame], *key: str) -> pl.DataFrame:
+    """The shards' counts added up as they come, so that memory follows the distinct keys and not the text."""
+    parts: list[pl.DataFrame] = []
+    for table in tables:
+        parts.append(table)
+        if sum(map(len, parts[1:])) > len(parts[0]):
+            parts = [pl.concat(parts).group_by(key).sum()]
+    return pl.concat(parts).group_by(key).sum()
 
 
 def clear(work: Path) -> None:

@@ -22,8 +22,8 @@ def _rows() -> dict[tuple[str, str, bool], int]:
     return dict(zip(keys, range(len(table)), strict=True))
 
 
-def derived_rows(compounds: pl.DataFrame) -> pl.Series:
-    """Where each compound stands in ``derived("compounds")``, or null. The head may be in the plural."""
+def derived_for(compounds: pl.DataFrame, name: str = "compounds") -> pl.DataFrame:
+    """Each compound's row of a derived table, or nulls. The head may be in the plural."""
 
     def find(modifier: str, head: str, compound: str) -> int | None:
         modifier, head, is_open = modifier.strip().removesuffix("'s"), head.strip(), len(pieces(compound)) > 1
@@ -31,4 +31,4 @@ def derived_rows(compounds: pl.DataFrame) -> pl.Series:
         return next((_rows()[key] for key in keys if key in _rows()), None)
 
     rows = compounds.select(pl.col("modifier", "head", "compound").str.to_lowercase()).iter_rows()
-    return pl.Series([find(*row) for row in rows], dtype=pl.UInt32)
+    return derived(name).select(pl.all().gather(pl.Series([find(*row) for row in rows], dtype=pl.UInt32)))

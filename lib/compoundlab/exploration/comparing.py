@@ -17,6 +17,7 @@ from compoundlab.errors import InputError, check_whole
 from compoundlab.exploration.compounds import Compound, compound_index
 from compoundlab.spaces.files import word_table
 from compoundlab.spaces.space import Space
+from compoundlab.spaces.sparse import SparseSpace
 
 BANDS = (1, 5, 10, 20, 50, 100, 200, 500, 1000)  # the least frequency of each
 PER_BAND, MIN_BAND = 300, 5  # words
@@ -76,7 +77,7 @@ def compare_neighbours(word: str, *spaces: str | Path | Space, k: int = 10) -> N
             space.neighbours(word, k).with_row_index("position", 1).select(pl.lit(name).alias("space"), pl.all())
         )
     table = pl.concat(tables.values()).with_columns(in_other_list=pl.col("word").is_duplicated())
-    contexts = space.strongest_contexts(word, k) if hasattr(space, "strongest_contexts") else None
+    contexts = space.strongest_contexts(word, k) if isinstance(space, SparseSpace) else None
     return Neighbourhoods(space.words[space.row(word)], table, contexts)
 
 

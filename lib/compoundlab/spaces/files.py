@@ -2,7 +2,7 @@
 
 import io
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import polars as pl
 import torch
@@ -11,6 +11,9 @@ from torch import Tensor
 from compoundlab.errors import InputError, check_choice
 from compoundlab.spaces.space import Space, fingerprint
 from compoundlab.storage import read_container, write_container
+
+if TYPE_CHECKING:
+    from compoundlab.spaces.sparse import SparseSpace
 
 PRECISIONS = ("float32", "float16", "int8")
 _TABLES = {"words", "compounds", "contexts"}
@@ -51,15 +54,16 @@ def check_precision(precision: str, is_sparse: bool) -> None:
 
 def save_space(space: Space, path: str | Path, precision: str) -> None:
     """A dense space is written as version 1, which every release opens."""
-    matrix = getattr(space, "matrix", None)
-    check_precision(precision, is_sparse=matrix is not None)
+    check_precision(precision, space.is_sparse)
     header: dict[str, Any] = {"name": space.name, "kind": space.kind, "provenance": space.provenance}
     tensors = {"words": table_bytes(word_table(space))}
     if space.compounds is not None:
         tensors["compounds"] = table_bytes(space.compounds)
-    if matrix is not None:
+    if space.is_sparse:
+        sparse = cast("SparseSpace", space)
+        matrix = sparse.matrix
         tensors |= dict(zip(_SPARSE, map(torch.from_numpy, (matrix.data, matrix.indices, matrix.indptr)), strict=True))
-        tensors["contexts"] = table_bytes(pl.DataFrame({"context": vars(space)["contexts"]}))
+        tensors["contexts"] = table_bytes(pl.DataFrame({"context": sparse.contexts}))
     else:
         vectors = in_eight_bits(space.vectors) if precision == "int8" else space.vectors
         tensors["vectors"], header["version"] = vectors.to(getattr(torch, precision)), 1

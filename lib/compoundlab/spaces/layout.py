@@ -6,7 +6,7 @@ from numbers import Integral
 import torch
 from torch import Tensor
 
-from compoundlab.errors import InputError
+from compoundlab.errors import InputError, check_whole
 from compoundlab.spaces.directions import main_directions
 from compoundlab.spaces.projection import MIN_UMAP_POINTS
 from compoundlab.spaces.search import Index
@@ -23,8 +23,7 @@ class UmapSettings:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if not isinstance(self.n_neighbors, Integral) or not 2 <= self.n_neighbors <= MAX_NEIGHBOURS:
-            raise InputError(f"n_neighbors is a whole number between 2 and {MAX_NEIGHBOURS}.")
+        check_whole("n_neighbors", self.n_neighbors, 2, MAX_NEIGHBOURS)
         if not 0 <= self.min_dist <= 1:
             raise InputError("min_dist lies between 0 and 1.")
         if not isinstance(self.seed, Integral) or not 0 <= self.seed < 2**32:

@@ -51,7 +51,8 @@ class Induced(Method):
                 f"The base {base.name} is in {base.language}, and the corpus in {corpus.language}. "
                 "If that is wrong, pass the language to load_space."
             )
-        (known, in_base), means = _known(corpus, base), context_means(corpus, base, self.window)[rows]
+        known, in_base = in_terms_of(base, corpus)
+        means = context_means(corpus, known, in_base, self.window)[rows]
         words, frequencies = corpus.words["word"], corpus.words["frequency"].to_numpy()
         words, own, uses = words[rows], in_base[rows], known.new_tensor(frequencies[rows]) * means.any(1)
 
@@ -71,9 +72,8 @@ class Induced(Method):
         return space
 
 
-def context_means(corpus: Corpus, base: Space, window: int) -> Tensor:
+def context_means(corpus: Corpus, known: Tensor, in_base: Tensor, window: int) -> Tensor:
     """The centred mean context of each of the corpus's words, at length 1; zero for a word that has none."""
-    known, in_base = _known(corpus, base)
     zipf = 1 / torch.arange(1, len(known) + 1, device=known.device)
     counts = ZIPF_WORDS * zipf / zipf.sum()
     counts.index_add_(0, in_base.clamp_min(0), known.new_tensor(corpus.words["frequency"].to_numpy()) * (in_base >= 0))
@@ -84,7 +84,7 @@ def context_means(corpus: Corpus, base: Space, window: int) -> Tensor:
     return normalize(sparse_tensor(count(corpus, Contexts(window)).matrix, known.device) @ contexts)
 
 
-def _known(corpus: Corpus, base: Space) -> tuple[Tensor, Tensor]:
+def in_terms_of(base: Space, corpus: Corpus) -> tuple[Tensor, Tensor]:
     """The base's vectors, centred, and the row there of each of the corpus's words, or -1."""
     found = (base.vocabulary.find(word, singular=False) for word in corpus.words["word"])
     rows = torch.tensor([-1 if row is None else row for row in found], device=base.device)
