@@ -8,6 +8,7 @@ dependencies:
   - altair>=6
   - anywidget>=0.9
   - fastexcel>=0.14
+  - filelock>=3.13
   - gensim>=4.4
   - ipywidgets>=8.1
   - jupyterlab>=4.2

@@ -120,3 +120,42 @@ def fasttext():
         return cl.load_space("de_core_news_lg")
     except cl.InputError as error:
         pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session")
+def labelled(toy):
+    """A toy split in which the head decides the relation, and the modifier a second label."""
+    number = {side: pl.col(side).str.slice(1).cast(int) for side in ("modifier", "head")}
+    table = toy.compounds.with_columns(relation=pl.format("R{}", number["head"] % 3), side=number["modifier"] % 2)
+    return cl.make_split(table)
+
+
+@pytest.fixture(scope="session")
+def toy_paraphrases(toy):
+    """The pattern follows the head: w0 for even ones, and otherwise w1 w2."""
+    is_even = pl.col("head").str.slice(1).cast(int) % 2 == 0
+    return toy.compounds.select(
+        "modifier", "head", pattern=pl.when(is_even).then(pl.lit("w0")).otherwise(pl.lit("w1 w2"))
+    )
+
+
+@pytest.fixture(scope="session")
+def toy_paths(toy):
+    """Each pair's one path tells the remainder of its head's number."""
+    path = pl.format("X/noun/pobj/↑ w{}/other/prep/↑ Y/noun/ROOT/•", pl.col("head").str.slice(1).cast(int) % 3)
+    return toy.compounds.select(x="modifier", y="head", path=path, count=1).filter(
+        ~pl.concat_str("x", "y").is_in(pl.concat_str("y", "x").implode())
+    )
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """The folder of an untrained BERT that knows the toy words."""
+    transformers, folder = pytest.importorskip("transformers"), tmp_path_factory.mktemp("encoder")
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", *(f"w{at}" for at in range(40))]
+    (folder / "vocab.txt").write_text("\n".join(words))
+    sizes = {"hidden_size": 32, "num_hidden_layers": 6, "num_attention_heads": 2, "intermediate_size": 32}
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(0)
+        transformers.BertModel(transformers.BertConfig(vocab_size=len(words), **sizes)).save_pretrained(folder)
+    return str(folder)

@@ -16,11 +16,17 @@ if TYPE_CHECKING:
     from compoundlab.charts.figure import exploration_chart as exploration_chart
     from compoundlab.charts.findings import finding_chart as finding_chart
     from compoundlab.charts.findings import judgements_chart as judgements_chart
+    from compoundlab.charts.guesses import fillings_chart as fillings_chart
+    from compoundlab.charts.guesses import interpretation_chart as interpretation_chart
     from compoundlab.charts.leaderboard import leaderboard_chart as leaderboard_chart
+    from compoundlab.charts.make_up import make_up_chart as make_up_chart
     from compoundlab.charts.ranks import rank_chart as rank_chart
     from compoundlab.charts.ratings import distributions_chart as distributions_chart
     from compoundlab.charts.ratings import ratings_chart as ratings_chart
     from compoundlab.charts.ratings import scatter_chart as scatter_chart
+    from compoundlab.charts.relations import classification_chart as classification_chart
+    from compoundlab.charts.relations import learning_chart as learning_chart
+    from compoundlab.charts.scoreboard import scoreboard_chart as scoreboard_chart
     from compoundlab.charts.timeline import timeline_chart as timeline_chart
     from compoundlab.composition.composer import Composer as Composer
     from compoundlab.composition.composer import Stop as Stop
@@ -66,6 +72,7 @@ if TYPE_CHECKING:
     from compoundlab.datasets.gold import GOLD_SETS as GOLD_SETS
     from compoundlab.datasets.gold import gold_sets as gold_sets
     from compoundlab.datasets.gold import load_gold as load_gold
+    from compoundlab.datasets.paraphrases import load_paraphrases as load_paraphrases
     from compoundlab.datasets.ratings import load_ratings as load_ratings
     from compoundlab.datasets.splits import make_folds as make_folds
     from compoundlab.datasets.splits import make_split as make_split
@@ -77,11 +84,33 @@ if TYPE_CHECKING:
     from compoundlab.exploration.comparing import neighbour_quality as neighbour_quality
     from compoundlab.exploration.comparing import neighbourhood_overlap as neighbourhood_overlap
     from compoundlab.exploration.exploring import explore as explore
+    from compoundlab.laboratory.representations import Representations as Representations
+    from compoundlab.paraphrases.filler import Paraphraser as Paraphraser
+    from compoundlab.paraphrases.mining import mine_paraphrases as mine_paraphrases
+    from compoundlab.paraphrases.reranking import fit_ranker as fit_ranker
+    from compoundlab.paraphrases.scoring import score_paraphrases as score_paraphrases
+    from compoundlab.paraphrases.semeval import compare_paraphrasers as compare_paraphrasers
+    from compoundlab.relations.agreement import agreement as agreement
+    from compoundlab.relations.annotation import Annotation as Annotation
+    from compoundlab.relations.annotation import load_labels as load_labels
+    from compoundlab.relations.classifier import fit_relations as fit_relations
+    from compoundlab.relations.inventories import Inventory as Inventory
+    from compoundlab.relations.models import RELATION_MODELS as RELATION_MODELS
+    from compoundlab.relations.pairs import relation_split as relation_split
+    from compoundlab.relations.paths import load_paths as load_paths
+    from compoundlab.relations.prompts import Prompt as Prompt
+    from compoundlab.relations.studies import compare_relations as compare_relations
+    from compoundlab.relations.studies import learning_curves as learning_curves
+    from compoundlab.relations.studies import memorisation as memorisation
+    from compoundlab.relations.studies import path_coverage as path_coverage
+    from compoundlab.relations.studies import signalling_paths as signalling_paths
+    from compoundlab.relations.studies import where_paths_help as where_paths_help
     from compoundlab.spaces.space import Space as Space
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 _HOMES = {
+    "Annotation": "relations.annotation",
     "Atlas": "exploration.atlas",
     "CBOW": "corpus.methods.word2vec",
     "COMPOSERS": "composition.registry",
@@ -96,18 +125,27 @@ _HOMES = {
     "HeldOut": "composition.held_out",
     "Induced": "corpus.methods.induced",
     "InputError": "errors",
+    "Inventory": "relations.inventories",
     "Leaderboard": "composition.leaderboard",
+    "Paraphraser": "paraphrases.filler",
+    "Prompt": "relations.prompts",
+    "RELATION_MODELS": "relations.models",
+    "Representations": "laboratory.representations",
     "SkipGram": "corpus.methods.word2vec",
     "Space": "spaces.space",
     "Stop": "composition.composer",
     "Trial": "composition.trials",
     "add_properties": "compositionality.properties",
     "against_ratings": "compositionality.scatter",
+    "agreement": "relations.agreement",
     "atlas_chart": "charts.atlas",
     "balanced_sample": "compositionality.properties",
     "build_space": "corpus.building",
+    "classification_chart": "charts.relations",
     "compare_neighbours": "exploration.comparing",
+    "compare_paraphrasers": "paraphrases.semeval",
     "compare_ratings": "compositionality.scatter",
+    "compare_relations": "relations.studies",
     "compound_splits": "datasets.german.splitting",
     "compound_tree": "datasets.german.splitting",
     "correlations_chart": "charts.correlations",
@@ -121,41 +159,59 @@ _HOMES = {
     "evaluate_compositionality": "compositionality.evaluation",
     "exploration_chart": "charts.figure",
     "explore": "exploration.exploring",
+    "fillings_chart": "charts.guesses",
     "finding_chart": "charts.findings",
     "fit": "composition.fitting",
+    "fit_ranker": "paraphrases.reranking",
+    "fit_relations": "relations.classifier",
     "frequency_chart": "charts.comparisons",
     "fuse": "corpus.fusion",
     "get_device": "device",
     "gold_sets": "datasets.gold",
+    "interpretation_chart": "charts.guesses",
     "judgements_chart": "charts.findings",
     "leaderboard": "composition.sweeps",
     "leaderboard_chart": "charts.leaderboard",
+    "learning_chart": "charts.relations",
+    "learning_curves": "relations.studies",
     "load_compounds": "datasets.catalogue",
     "load_gold": "datasets.gold",
+    "load_labels": "relations.annotation",
     "load_model": "composition.model",
+    "load_paraphrases": "datasets.paraphrases",
+    "load_paths": "relations.paths",
     "load_ratings": "datasets.ratings",
     "load_space": "datasets.catalogue",
     "load_timeline": "change.timeline",
     "make_folds": "datasets.splits",
     "make_split": "datasets.splits",
+    "make_up_chart": "charts.make_up",
+    "memorisation": "relations.studies",
+    "mine_paraphrases": "paraphrases.mining",
     "neighbour_quality": "exploration.comparing",
     "neighbourhood_overlap": "exploration.comparing",
     "neighbourhoods_chart": "charts.comparisons",
+    "path_coverage": "relations.studies",
     "predict_compositionality": "compositionality.prediction",
     "properties_chart": "charts.correlations",
     "property_correlations": "compositionality.difficulty",
     "rank_chart": "charts.ranks",
     "rating_distributions": "compositionality.scatter",
     "ratings_chart": "charts.ratings",
+    "relation_split": "relations.pairs",
     "run_trials": "composition.trials",
     "scatter_chart": "charts.ratings",
+    "score_paraphrases": "paraphrases.scoring",
+    "scoreboard_chart": "charts.scoreboard",
     "set_device": "device",
+    "signalling_paths": "relations.studies",
     "space_variants": "compositionality.variants",
     "split_compound": "datasets.german.splitting",
     "sweep": "composition.sweeps",
     "timeline_chart": "charts.timeline",
     "trace": "change.tracing",
     "variants_chart": "charts.correlations",
+    "where_paths_help": "relations.studies",
 }
 __all__ = list(_HOMES)
 

@@ -15,13 +15,35 @@ from compoundlab.progress import tracked
 INSTALL = "pip install transformers pillow"
 
 
+class Unavailable(InputError):
+    """A pretrained model that can't be had here."""
+
+
 def load_pretrained(name: str, reader: str) -> tuple[Any, Any]:
     """The model, and its tokenizer or image processor. Only safetensors are read, and none of its code is run."""
-    return _load(name, reader, get_device())
+    return _whole(name, reader, get_device())
 
 
 @lru_cache(maxsize=2)
-def _load(name: str, reader: str, device: torch.device) -> tuple[Any, Any]:
+def _whole(name: str, reader: str, device: torch.device) -> tuple[Any, Any]:
+    model, prepare = _load(name, reader)
+    return model.float().to(device), prepare
+
+
+@lru_cache(maxsize=3)
+def lower_layers(name: str, share: float, device: torch.device) -> tuple[Any, Any, torch.nn.ModuleList]:
+    """A text encoder cut to a share of its layers, its tokenizer, and those layers. It is in bfloat16 where quick."""
+    model, tokenizer = _load(name, "AutoTokenizer")
+    model = model.get_encoder() if model.config.is_encoder_decoder else model
+    depth = model.config.num_hidden_layers
+    stacks = (part for part in model.modules() if isinstance(part, torch.nn.ModuleList) and len(part) == depth)
+    if (layers := next(stacks, None)) is None or not tokenizer.is_fast:
+        raise InputError(f"{name} is not a text encoder like BERT or T5.")
+    del layers[max(round(share * depth), 1) :]
+    return model.to(device, torch.bfloat16 if has_fast_bfloat16(device) else torch.float32), tokenizer, layers
+
+
+def _load(name: str, reader: str) -> tuple[Any, Any]:
     try:
         import transformers
         from transformers.utils import logging
@@ -38,7 +60,7 @@ def _load(name: str, reader: str, device: torch.device) -> tuple[Any, Any]:
             if has_bars:
                 logging.enable_progress_bar()
     except ImportError as error:
-        raise InputError(f"A pretrained model needs further packages: {INSTALL}") from error
+        raise Unavailable(f"A pretrained model needs further packages: {INSTALL}") from error
     except (OSError, ValueError) as error:
         cause = str(error).strip().splitlines()[0]
         advice = (
@@ -46,8 +68,8 @@ def _load(name: str, reader: str, device: torch.device) -> tuple[Any, Any]:
             if isinstance(error, OSError)
             else "Is it of the right kind?"
         )
-        raise InputError(f"The model {name} can't be loaded. {advice} ({cause})") from error
-    return model.float().to(device).eval(), prepare
+        raise Unavailable(f"The model {name} can't be loaded. {advice} ({cause})") from error
+    return model.eval(), prepare
 
 
 def model_state(name: str) -> object:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from torch import Tensor
 
 # The newest version of each stored format. See docs/formats.md before raising one.
-FORMAT_VERSIONS = {"space": 2, "model": 1, "timeline": 1, "checkpoint": 1}
+FORMAT_VERSIONS = {"space": 2, "model": 1, "timeline": 1, "labels": 1, "checkpoint": 1}
 
 
 def shipped(folder: str) -> Path:

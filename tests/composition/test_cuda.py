@@ -78,3 +78,35 @@ def test_a_space_is_built_alike(topics, tmp_path, method):
 def test_compositionality_is_predicted_alike(toy, on_gpu):
     cpu, gpu = (cl.predict_compositionality(space, toy.compounds)["compound_score"] for space in (toy, on_gpu))
     assert (cpu - gpu).abs().max() < 1e-3
+
+
+@pytest.mark.parametrize("name", [name for name in cl.RELATION_MODELS if name not in ("best", "hearst")])
+def test_relations_are_learned_alike(toy, on_gpu, labelled, toy_paths, name):
+    fitted = [cl.fit_relations(labelled.train, labelled.dev, name, space=s, paths=toy_paths) for s in (toy, on_gpu)]
+    cpu, gpu = (classifier.evaluate(labelled.test).summary["f1"] for classifier in fitted)
+    assert gpu == pytest.approx(cpu, abs=0.12)
+    assert fitted[1].features.dense.is_cuda and len(fitted[1].interpret("w1 w2").table) == 3
+
+
+def test_paraphrases_are_learned_alike(on_gpu, toy_split, toy_paraphrases):
+    paraphraser = cl.Paraphraser(toy_paraphrases, on_gpu)
+    assert paraphraser.fill("w5", "w8").table["pattern"][0] == "w0"
+    assert int(paraphraser.fill("w5", pattern="w1 w2").table["head"][0][1:]) % 2 == 1
+    for method in ("none", "analogy"):
+        assert (
+            len(cl.fit_ranker(paraphraser, toy_paraphrases.head(20), method).paraphrase(toy_split.test.head(2), k=1))
+            == 2
+        )
+    model = cl.fit("paraphrase", on_gpu, toy_split, paraphrases=toy_paraphrases)
+    assert model.encode("w1 w2 w3").is_cuda and model.history[-1]["train_loss"] < model.history[0]["train_loss"]
+
+
+def test_a_prompt_is_encoded_alike(tiny_encoder):
+    prompt, pairs = cl.Prompt(tiny_encoder, "the {x} {mask} {y}"), [("w1", "w2"), ("w3", "w4 w5")]
+    cpu = prompt.vectors(pairs)
+    cl.set_device("cuda")
+    try:
+        gpu = prompt.vectors(pairs)
+    finally:
+        cl.set_device(None)
+    assert gpu.is_cuda and (gpu.cpu() - cpu).abs().max() < 0.1

@@ -2,8 +2,12 @@
 
 from compoundlab_widgets.atlas import AtlasMap
 from compoundlab_widgets.builder import SpaceBuilder
+from compoundlab_widgets.confusions import Confusions
 from compoundlab_widgets.explorer import Explorer
+from compoundlab_widgets.fill_the_blank import FillTheBlank
 from compoundlab_widgets.hardness import Hardness
+from compoundlab_widgets.interpreter import Interpreter
+from compoundlab_widgets.labeller import Labeller
 from compoundlab_widgets.plane import ToyPlane
 from compoundlab_widgets.predictions import Predictions
 from compoundlab_widgets.rate_yourself import RateYourself
@@ -13,8 +17,12 @@ from compoundlab_widgets.trainer import Trainer
 
 __all__ = [
     "AtlasMap",
+    "Confusions",
     "Explorer",
+    "FillTheBlank",
     "Hardness",
+    "Interpreter",
+    "Labeller",
     "Predictions",
     "RateYourself",
     "Results",

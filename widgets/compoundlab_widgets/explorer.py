@@ -12,7 +12,7 @@ import traitlets
 
 from compoundlab.charts.maps import draw_map
 from compoundlab.charts.neighbours import draw_lists
-from compoundlab.composition.registry import COMPOSERS, DEFAULT_COMPOSER, composer_class
+from compoundlab.composition.registry import COMPOSERS, DEFAULT_COMPOSER, PHRASE_ENCODERS, composer_class
 from compoundlab.corpus.corpus import Corpus
 from compoundlab.corpus.sources import Source
 from compoundlab.datasets.ratings import Ratings, load_ratings
@@ -149,8 +149,8 @@ class Explorer(w.VBox):
         controls = {
             "compound": SearchBox(lambda text: complete(text, self.space), label="Type a compound"),
             "space": SpacePicker(self.space),
-            "composer": labelled(w.Dropdown, "Composer", "185px", options=list(COMPOSERS)),
-            "compare": labelled(w.Dropdown, "Compare", "180px", options=["none", *COMPOSERS]),
+            "composer": labelled(w.Dropdown, "Composer", "185px", options=[*COMPOSERS, *PHRASE_ENCODERS]),
+            "compare": labelled(w.Dropdown, "Compare", "180px", options=["none", *COMPOSERS, *PHRASE_ENCODERS]),
             "k": labelled(w.IntSlider, "k", "200px", min=1, max=MAX_K, continuous_update=False),
             "hide_shared": labelled(w.Checkbox, "Hide words that share a constituent", indent=False),
         }

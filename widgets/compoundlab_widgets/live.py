@@ -10,8 +10,8 @@ import polars as pl
 
 from compoundlab.composition.held_out import HeldOut, held_out
 from compoundlab.errors import InputError
-from compoundlab.exploration.compounds import compound_index
-from compoundlab.exploration.exploring import explore
+from compoundlab.exploration.compounds import Compound
+from compoundlab.exploration.exploring import composed, explore, target_of
 from compoundlab.exploration.result import Exploration
 from compoundlab.spaces.space import Space
 from compoundlab_widgets.background import Background
@@ -37,9 +37,8 @@ class Settings:
     def models(self) -> list[HeldOut]:
         return [held_out(name, self.space) for name in self.composers]
 
-    def constituents(self) -> tuple[str, str]:
-        compound = compound_index(self.space).resolve(self.compound)
-        return compound.modifier, compound.head
+    def target(self) -> Compound:
+        return target_of(self.compound, self.space, self.composers)
 
 
 class _Abandoned(Exception):
@@ -72,7 +71,7 @@ class LiveExploration:
             self._settings, self._stopped = settings, False
             self._status.clear()
             try:
-                parts = settings.constituents()
+                parts = settings.target().words
                 self._awaits_model = not all(model.is_ready(*parts) for model in settings.models())
                 self._publish(None if self._awaits_model else explore(**vars(settings)))
                 self._fitter.wake()
@@ -123,7 +122,7 @@ class LiveExploration:
                 return any(model.fit_next(partial(self._report, model)) for model in wanted)
             for model in settings.models():
                 self._report(model, None, "preparing")
-                model.compose(*settings.constituents(), partial(self._report, model))
+                composed(model, settings.target(), partial(self._report, model))
             with self._changed:
                 if self._awaits_model:
                     self.follow(self._settings)

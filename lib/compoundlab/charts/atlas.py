@@ -21,6 +21,7 @@ SIDE = 460
 MAX_LABELS = 60
 # Viridis without its palest end, which vanishes on white.
 _RAMP = ("#440154", "#46327e", "#365c8d", "#277f8e", "#1fa187", "#4ac16d", "#a0da39", "#e5c800")
+_MOST_COLOURS = 12
 _GREY = "#c4c9cf"
 
 
@@ -53,7 +54,7 @@ def _bands(numbers: NDArray[Any]) -> Colouring:
 
 def _commonest(values: pl.Series) -> Colouring:
     texts = [None if value is None else str(value) for value in values.to_list()]
-    places = {text: at for at, (text, _) in enumerate(Counter(filter(None, texts)).most_common(9))}
+    places = {text: at for at, (text, _) in enumerate(Counter(filter(None, texts)).most_common(_MOST_COLOURS))}
     codes = np.array([places.get(text or "", len(places)) for text in texts])
     return Colouring(codes, [text[:40] for text in places], list(theme.PALETTE[: len(places)]))
 

@@ -46,7 +46,7 @@ def correlations_chart(found: Correlations) -> theme.Figure:
     table = draw_forest(rows, ("Spearman's ρ", "n", "coverage", "p"), ".1f", least=_least(found.table))
     test = "p is Steiger's test against the best. " * (len(rows) > 1)
     about = f"Ranges are 95% bootstrap intervals. {test}{found.credit}"
-    return drawn([_heading(f"Scores against {readable(found.side)} ratings", about, table.width)], [table])
+    return drawn([heading(f"Scores against {readable(found.side)} ratings", about, table.width)], [table])
 
 
 def draw_difficulty(found: Difficulty, focus: str | None = None) -> list[Drawing]:
@@ -61,7 +61,7 @@ def draw_difficulty(found: Difficulty, focus: str | None = None) -> list[Drawing
         f"{found.about} Ranges are 95% bootstrap intervals. p tests high against low, or a category against the rest, "
         "and is then corrected for the number of tests. Bold rows stay below 0.05."
     )
-    return [_heading("For which compounds does prediction work?", about, table.width), table]
+    return [heading("For which compounds does prediction work?", about, table.width), table]
 
 
 def group_name(name: str, group: str) -> str:
@@ -84,7 +84,7 @@ def variants_chart(found: Variants) -> theme.Figure:
         f"Spearman's ρ, n = {n:,} (coverage {coverage:.0%}). The 95% intervals are about ±{margin:.2f}. "
         f"Bold cells are not worse than the best by Steiger's test (p ≥ 0.05). {found.credit}"
     )
-    return drawn([_heading("Kinds of space and prediction functions", about, 520)], [_grid(spaces, functions, cells)])
+    return drawn([heading("Kinds of space and prediction functions", about, 520)], [_grid(spaces, functions, cells)])
 
 
 def properties_chart(found: PropertyCorrelations) -> theme.Figure:
@@ -98,7 +98,7 @@ def properties_chart(found: PropertyCorrelations) -> theme.Figure:
     about = (
         f"Spearman's ρ, n = {min(found.table['n']):,} to {max(found.table['n']):,}. A column is the row of that number."
     )
-    return drawn([_heading("How the properties go together", about, grid.width)], [grid])
+    return drawn([heading("How the properties go together", about, grid.width)], [grid])
 
 
 def _grid(rows: Sequence[str], columns: Sequence[str], cells: dict[tuple[str, str], Cell]) -> Drawing:
@@ -116,7 +116,7 @@ def _grid(rows: Sequence[str], columns: Sequence[str], cells: dict[tuple[str, st
     return drawing
 
 
-def _heading(title: str, about: str, width: float) -> Drawing:
+def heading(title: str, about: str, width: float) -> Drawing:
     return paragraphs("heading", max(width, 520), (title, 20, theme.INK), (about, 12, theme.MUTED))
 
 

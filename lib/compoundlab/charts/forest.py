@@ -18,12 +18,14 @@ class Row(NamedTuple):
     cells: Sequence[str]
     bold: bool = False
     starts_group: bool = False
+    published: float | None = None
+    is_heading: bool = False  # of the rows below it; only its name is drawn
 
 
 def draw_forest(
-    rows: Sequence[Row], headers: Sequence[str], form: str, focus: str | None = None, least: float = 0
+    rows: Sequence[Row], headers: Sequence[str], form: str, focus: str | None = None, least: float = 0, most: float = 1
 ) -> Drawing:
-    """The drawn score's axis runs from ``least`` to 1. A click on a row reports its name."""
+    """The drawn score's axis runs from ``least`` to ``most``. A click on a row reports its name."""
     left = max(text_width(row.name, 13) for row in rows) * 1.06 + GAP
     edges, edge = [], left + BAR
     for column in zip(headers, *(row.cells for row in rows), strict=True):
@@ -39,15 +41,19 @@ def draw_forest(
             drawing.line(0, ROW * at, drawing.width, ROW * at)
 
     def place(value: float) -> float:
-        return left + BAR * (max(value, least) - least) / (1 - least)
+        return left + BAR * (max(value, least) - least) / (most - least)
 
-    for tick in (least, 0 if least else 0.5, 1):
+    for tick in (least, 0 if least else most / 2, most):
         drawing.line(place(tick), ROW, place(tick), drawing.height)
         drawing.text(place(tick), ROW / 2, format(tick, form), 11, theme.MUTED, "center")
     for at, row in enumerate(rows, 1):
         y = ROW * (at + 0.5)
         value, low, high = map(place, (row.value, row.low, row.high))
         drawing.text(0, y, row.name, bold=row.bold, target=row.name)
+        if row.is_heading:
+            continue
+        if row.published is not None:
+            drawing.point(place(row.published), y, "diamond", 45, theme.MUTED, hollow=True, tip="published")
         drawing.line(low, y, high, y, theme.COMPOSED, 2, target=row.name)
         drawing.point(value, y, "circle", 20, theme.COMPOSED, hollow=False, target=row.name)
         for edge, cell in zip(edges, row.cells, strict=True):

@@ -28,7 +28,7 @@ def draw_lists(found: Exploration) -> Drawing:
     # The observed list stands between two composed ones, so that both can be linked to it.
     first, *second = found.composers
     sources = [source for source in (first, OBSERVED, *second) if source in found.vectors]
-    parts = f"{readable(found.compound.modifier)} + {readable(found.compound.head)}"
+    parts = " + ".join(map(readable, found.compound.words))
     columns = [
         Column(
             "Observed in the corpus" if source == OBSERVED else f"Composed by {source}",

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, fields
-from typing import Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
+from compoundlab.networks import drop
 from compoundlab.progress import Progress
+
+if TYPE_CHECKING:
+    from compoundlab.datasets.splits import Split
+    from compoundlab.spaces.space import Space
 
 
 class Stop(Exception):
@@ -100,14 +105,7 @@ class Composer(nn.Module):
         return sum(parameter.numel() for parameter in self.parameters()) - fixed
 
     def drop(self, x: Tensor) -> Tensor:
-        """Dropout, in steps of 1/256. One random number serves eight elements, which is far quicker on a CPU."""
-        if not (self.training and self.dropout):
-            return x
-        cut = min(round(self.dropout * 256), 255)
-        bits = torch.empty((x.numel() + 7) // 8, dtype=torch.int64, device=x.device)
-        bits.random_(-(2**63), None, generator=self.generator)
-        kept = bits.view(torch.uint8)[: x.numel()].view(x.shape).ge_(cut)
-        return x * kept.to(x.dtype).mul_(256 / (256 - cut))
+        return drop(x, self.dropout, self.generator) if self.training else x
 
 
 class ClosedForm(Composer):
@@ -121,6 +119,24 @@ class ClosedForm(Composer):
 
     def solve(self, train: Examples, progress: Progress) -> None:
         raise NotImplementedError
+
+
+class PhraseEncoder(Composer):
+    """A composer that takes any number of words, and learns from something other than observed vectors."""
+
+    def encode(self, vectors: Tensor, lengths: Tensor) -> Tensor:
+        """A vector for each phrase, whose word vectors are padded with zeros."""
+        raise NotImplementedError
+
+    def learn(self, space: Space, split: Split, seed: int) -> list[dict[str, float]]:
+        raise NotImplementedError
+
+    def encode_rows(self, space: Space, rows: Tensor) -> Tensor:
+        """`encode` for rows of a space, padded with -1."""
+        return self.encode(space.inputs[rows] * (rows >= 0)[..., None], (rows >= 0).sum(1))
+
+    def forward(self, u: Tensor, v: Tensor, words: Words) -> Tensor:
+        return self.encode(torch.stack([u, v], 1), torch.full_like(words.head, 2)) if len(u) else u
 
 
 class WordTable(nn.Embedding):

@@ -1,16 +1,16 @@
 """Fitting a composer, by name, on a split."""
 
 import inspect
-import threading
 from collections.abc import Callable
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
+import polars as pl
 import torch
 from torch import Tensor
 
-from compoundlab.composition.composer import ClosedForm, Composer, Examples
+from compoundlab.composition.composer import ClosedForm, Composer, Examples, PhraseEncoder
 from compoundlab.composition.model import Model
 from compoundlab.composition.registry import composer_class
 from compoundlab.composition.training import History, Recipe, memory_needed, train
@@ -19,10 +19,10 @@ from compoundlab.datasets.coverage import cover
 from compoundlab.datasets.splits import Split
 from compoundlab.device import require_memory
 from compoundlab.errors import InputError, check_choice
-from compoundlab.progress import Progress, progress_bar
+from compoundlab.networks import seeded
+from compoundlab.progress import Progress, progress_bar, reporting_to
 from compoundlab.spaces.space import Space
 
-_INITIALISING = threading.Lock()  # initial weights come from the one generator that all threads share
 MAX_CONTEXTS = 2000  # of a sparse space
 
 
@@ -68,8 +68,7 @@ def fit(
         advice = "Use fewer compounds or dimensions, or a smaller composer such as wmask."
         require_memory(needed, device, f"Fitting {name}", advice)
 
-    with _INITIALISING, torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(seed)
+    with seeded(seed):
         composer = kind(space.dimensions, len(vocabulary), **options).to(device)
     with progress_bar(progress, f"Fitting {name}") as report:
         model = Model(
@@ -79,7 +78,7 @@ def fit(
             vocabulary,
             trained_on=rows,
             dictionary=torch.cat([part.rows for part in parts]).unique(),
-            options=options,
+            options={key: "a table" if isinstance(value, pl.DataFrame) else value for key, value in options.items()},
             skipped=[compound for part in parts[:2] for compound in part.skipped["compound"]],
         )
 
@@ -89,6 +88,9 @@ def fit(
 
         if isinstance(composer, ClosedForm):
             composer.solve(examples(rows), report)
+        elif isinstance(composer, PhraseEncoder):
+            with reporting_to(lambda share, text: report(share, f"{share:.0%}")):
+                model.history = composer.learn(space, split, seed)
         elif descends:
             model.recipe = {**asdict(plan), "seed": seed}
             model.history = train(composer, examples(rows), examples(parts[1].rows), plan, seed, report, on_epoch)
@@ -115,7 +117,7 @@ def _option_names(kind: type[Composer]) -> list[str]:
 
 
 def _descends(kind: type[Composer]) -> bool:
-    return kind.learns() and not issubclass(kind, ClosedForm)
+    return kind.learns() and not issubclass(kind, ClosedForm | PhraseEncoder)
 
 
 def _one_spelling_each(rows: Tensor) -> Tensor:

@@ -65,6 +65,12 @@ class HeldOut:
         assert self._model is not None
         return self._model.held_out(modifier, head)
 
+    def encode(self, phrase: str, progress: Progress | bool = True) -> Tensor:
+        """A phrase encoder's vector for more than two words."""
+        self._prepare(None, progress)
+        assert self._model is not None
+        return self._model.encode(phrase)
+
     def compose_rows(self, rows: Tensor, progress: Progress | bool = True) -> Tensor:
         """The held-out vectors for rows of modifier, head and compound."""
         places = [self._places.get((modifier, head), (None, 0)) for modifier, head, _ in rows.tolist()]
@@ -79,9 +85,9 @@ class HeldOut:
                 composed[mine] = self._vectors[fold][[places[at][1] for at in mine]]
         return composed
 
-    def is_ready(self, modifier: str, head: str) -> bool:
-        """Whether `compose` can answer without fitting or loading."""
-        return self._has(self._place(modifier, head)[0])
+    def is_ready(self, *words: str) -> bool:
+        """Whether these words can be composed or encoded without fitting or loading."""
+        return self._has(self._place(*words)[0] if len(words) == 2 else None)
 
     def fit_next(self, progress: Progress | bool = True) -> bool:
         """Fit one of the folds that no one has asked for yet. False if there is none."""

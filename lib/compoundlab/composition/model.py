@@ -10,13 +10,16 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 
-from compoundlab.composition.composer import ClosedForm, Composer, Words
+from compoundlab.composition.composer import ClosedForm, Composer, PhraseEncoder, Words
 from compoundlab.composition.registry import composer_class
 from compoundlab.errors import InputError
 from compoundlab.spaces.space import Space
+from compoundlab.spelling import pieces
 from compoundlab.storage import read_container, write_container
 
+MAX_PHRASE = 100  # words
 _ROW_LISTS = ("vocabulary", "trained_on", "dictionary")
 
 
@@ -57,6 +60,21 @@ class Model:
         compounds = pairs.new_tensor([-1 if row is None else row for row in whole])
         composed = self.held_out_rows(torch.column_stack([pairs, compounds]))
         return composed[0] if isinstance(modifier, str) else composed
+
+    def encode(self, phrase: str | Sequence[str]) -> Tensor:
+        """The paraphrase encoder's vector for a phrase of any length, or a matrix for a list of them."""
+        if not isinstance(self.composer, PhraseEncoder):
+            raise InputError(f"{self.name} composes a modifier and a head. The composer paraphrase takes any phrase.")
+        phrases = [
+            [self.space.row(word) for word in pieces(text)]
+            for text in ([phrase] if isinstance(phrase, str) else phrase)
+        ]
+        if not phrases or not all(0 < len(rows) <= MAX_PHRASE for rows in phrases):
+            raise InputError(f"A phrase has between 1 and {MAX_PHRASE} words.")
+        rows = pad_sequence(list(map(torch.tensor, phrases)), batch_first=True, padding_value=-1).to(self.space.device)
+        with torch.no_grad():
+            vectors = torch.cat([self.composer.encode_rows(self.space, part) for part in rows.split(1024)])
+        return vectors[0] if isinstance(phrase, str) else vectors
 
     def _pairs(self, modifier: str | Sequence[str], head: str | Sequence[str]) -> Tensor:
         modifiers, heads = ([side] if isinstance(side, str) else list(side) for side in (modifier, head))

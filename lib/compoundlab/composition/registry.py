@@ -3,6 +3,7 @@
 from compoundlab.composition import thesis
 from compoundlab.composition.composer import Composer
 from compoundlab.composition.kernel import Kernel
+from compoundlab.composition.recurrent import Lstm, Paraphrase
 from compoundlab.errors import check_choice
 
 COMPOSERS: dict[str, type[Composer]] = {
@@ -19,11 +20,15 @@ COMPOSERS: dict[str, type[Composer]] = {
     "addmask": thesis.AddMask,
     "wmask": thesis.WMask,
     "multimatrix": thesis.MultiMatrix,
+    "lstm": Lstm,
     "kernel": Kernel,
 }
+# These need more than a space and its compounds, so no comparison of all composers includes them.
+PHRASE_ENCODERS: dict[str, type[Composer]] = {"paraphrase": Paraphrase}
 DEFAULT_COMPOSER = "kernel"
 
 
 def composer_class(name: str) -> type[Composer]:
-    check_choice("composer", name, list(COMPOSERS))
-    return COMPOSERS[name]
+    known = COMPOSERS | PHRASE_ENCODERS
+    check_choice("composer", name, list(known))
+    return known[name]

@@ -49,7 +49,7 @@ class Report:
         """The 95% bootstrap interval of each score."""
         ranks, cosines = self.scores["rank"].to_numpy().astype(np.int16), self.scores["cosine"].to_numpy()
         drawn = [_scores(ranks[rows], cosines[rows]) for rows in _resamples(len(ranks))]
-        return {name: _interval(np.concatenate([scores[name] for scores in drawn])) for name in drawn[0]}
+        return {name: interval(np.concatenate([scores[name] for scores in drawn])) for name in drawn[0]}
 
     def compare(self, other: "Report") -> pl.DataFrame:
         """This model minus the other on the compounds that both scored: paired bootstrap and permutation test."""
@@ -121,16 +121,20 @@ def paired(
     rows = []
     for name in names:
         gain = (both[name] - both[f"{name}_right"]).to_numpy()
-        flipped = np.concatenate([(gain * (2 * coins - 1)).mean(1) for coins in _resamples(len(gain), 2)])
-        p = (1 + (np.abs(flipped) >= abs(gain.mean()) - 1e-12).sum()) / (1 + len(flipped))
-        rows.append((name, gain.mean(), *bootstrap(lambda drawn: drawn.mean(1), gain), p, len(gain)))
+        rows.append((name, gain.mean(), *bootstrap(lambda drawn: drawn.mean(1), gain), flipped_p(gain), len(gain)))
     return pl.DataFrame(rows, ["measure", "difference", "low", "high", "p", "n"], orient="row")
+
+
+def flipped_p(gain: NDArray[Any]) -> float:
+    """How often paired differences have a mean as far from 0 when their signs are drawn at random."""
+    flipped = np.concatenate([(gain * (2 * coins - 1)).mean(1) for coins in _resamples(len(gain), 2)])
+    return float((1 + (np.abs(flipped) >= abs(gain.mean()) - 1e-12).sum()) / (1 + len(flipped)))
 
 
 def bootstrap(statistic: Callable[..., NDArray[Any]], *columns: NDArray[Any]) -> tuple[float, float]:
     """The 95% interval of a statistic, which is given the columns with one resample a row."""
     drawn = (statistic(*(column[rows] for column in columns)) for rows in _resamples(len(columns[0])))
-    return _interval(np.concatenate(list(drawn)))
+    return interval(np.concatenate(list(drawn)))
 
 
 def means(measures: dict[str, pl.Series]) -> pl.DataFrame:
@@ -164,6 +168,6 @@ def _resamples(n: int, below: int | None = None) -> Iterator[NDArray[np.int64]]:
         yield rng.integers(below or n, size=(min(step, RESAMPLES - start), n))
 
 
-def _interval(values: NDArray[np.float64]) -> tuple[float, float]:
+def interval(values: NDArray[np.float64]) -> tuple[float, float]:
     low, high = np.quantile(values, [0.025, 0.975], method="nearest")
     return float(low), float(high)

@@ -19,7 +19,7 @@ from compoundlab.composition import cache
 from compoundlab.composition.composer import ClosedForm, Composer, Stop
 from compoundlab.composition.evaluation import score
 from compoundlab.composition.fitting import fit, plan_fit
-from compoundlab.composition.registry import COMPOSERS, composer_class
+from compoundlab.composition.registry import COMPOSERS, PHRASE_ENCODERS, composer_class
 from compoundlab.composition.report import Report
 from compoundlab.composition.training import History, Recipe, memory_needed
 from compoundlab.datasets.catalogue import load_space
@@ -52,6 +52,8 @@ class Trial:
         check_choice("part", self.part, PARTS)
         if not isinstance(self.split, Split):
             raise InputError("A trial takes a split, not a table: pass make_split(compounds).")
+        if self.composer in PHRASE_ENCODERS:
+            raise InputError(f"{self.composer} doesn't learn to predict observed vectors. Fit it by itself, with fit.")
         self.planned()  # a slip shows before hours of work
 
     def planned(self) -> tuple[dict[str, Any], Recipe]:

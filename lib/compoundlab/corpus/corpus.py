@@ -183,11 +183,16 @@ class Corpus:
         """How often each word has each context. The options are those of `Counts`."""
         return counting.count(self, counting.Contexts(window, contexts, most_frequent, side))
 
-    def paths(self, pairs: pl.DataFrame | Sequence[tuple[str, str]], max_edges: int = 4) -> pl.DataFrame:
-        """The dependency paths between the two words of each pair, in its first two columns: x, y, path, count."""
+    def paths(
+        self, pairs: pl.DataFrame | Sequence[tuple[str, str]], max_edges: int = 4, satellites: bool = False
+    ) -> pl.DataFrame:
+        """The dependency paths between the two words of each pair, in its first two columns: x, y, path, count.
+
+        With ``satellites``, a path includes a word such as *other* that depends on one of its ends.
+        """
         check_whole("max_edges", max_edges, 1, paths.MAX_EDGES)
         self.require_parse("Paths")
-        return paths.paths(self, pairs, max_edges)
+        return paths.paths(self, pairs, max_edges, satellites)
 
     @property
     def years(self) -> pl.DataFrame:

@@ -20,10 +20,14 @@ if TYPE_CHECKING:
     from compoundlab.corpus.corpus import Corpus
 
 MAX_EDGES = 8
+# They hang off a path's ends, and tell *cats and other animals* from *cats and dogs*.
+SATELLITES = ("especially", "other", "particularly", "such")
 _KEY = ("x", "y", "path")
 
 
-def paths(corpus: Corpus, pairs: pl.DataFrame | Sequence[tuple[str, str]], max_edges: int) -> pl.DataFrame:
+def paths(
+    corpus: Corpus, pairs: pl.DataFrame | Sequence[tuple[str, str]], max_edges: int, satellites: bool
+) -> pl.DataFrame:
     joined, relations, wanted = corpus.joined, corpus.types["relation"], _spelled(corpus, pairs)
 
     def job(number: int) -> partial[Part]:
@@ -31,9 +35,9 @@ def paths(corpus: Corpus, pairs: pl.DataFrame | Sequence[tuple[str, str]], max_e
         governors, types = text.links()
         columns = {"word": joined.words["word"][text.words], "pos": pl.Series(CLASS_NAMES)[text.classes]}
         words = pl.DataFrame({**columns, "relation": relations[types].fill_null("dep"), "governor": governors})
-        return partial(_in_shard, words, wanted, max_edges)
+        return partial(_in_shard, words, wanted, max_edges, SATELLITES if satellites else ())
 
-    step = Step(corpus.work, "paths", joined.key, wanted.rows(), max_edges)
+    step = Step(corpus.work, "paths", joined.key, wanted.rows(), max_edges, satellites)
     step.drop_older_siblings()
     parts = step.each("Finding paths", len(joined), job, corpus.executor)
     return summed((part["paths"] for part in parts), *_KEY).sort(
@@ -55,16 +59,20 @@ def _spelled(corpus: Corpus, pairs: pl.DataFrame | Sequence[tuple[str, str]]) ->
     return pl.DataFrame(sorted(spelled), {"x": str, "y": str}, orient="row")
 
 
-def _in_shard(words: pl.DataFrame, wanted: pl.DataFrame, max_edges: int) -> Part:
+def _in_shard(words: pl.DataFrame, wanted: pl.DataFrame, max_edges: int, satellites: tuple[str, ...]) -> Part:
     """Both words climb their tree, and a path is where they first meet."""
     governors = words["governor"].to_numpy()
     nodes = words.select(pl.concat_str("word", "pos", "relation", separator="/")).to_series()
+    hanging = np.flatnonzero(words["word"].is_in(list(satellites)).to_numpy() & (governors >= 0))
+    satellite = dict(zip(governors[hanging].tolist(), nodes[hanging], strict=True))
 
     def climbs(side: str) -> pl.DataFrame:
         start = np.flatnonzero(words["word"].is_in(wanted[side].implode()).to_numpy())
         own = words[start].select(pl.concat_str(pl.lit(side.upper()), "pos", "relation", separator="/")).to_series()
         level = pl.DataFrame({side: words["word"][start], "at": start, "top": start, "node": own})
-        levels = [level.with_columns(edges=0, below=pl.lit(""))]
+        beside = pl.col("at").replace_strict(satellite, default=None, return_dtype=pl.String)
+        beside = beside + "/↑ " if side == "x" else " " + beside + "/↓"
+        levels = [level.with_columns(edges=0, below=beside.fill_null(""))]
         below, node = pl.col("below"), pl.col("node")
         for edges in range(1, max_edges + 1):
             top = governors[levels[-1]["top"].to_numpy()].astype(np.int64)

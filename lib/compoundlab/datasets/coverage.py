@@ -88,6 +88,13 @@ def locate(space: Space, compounds: pl.DataFrame, singular: bool) -> Tensor:
     return torch.tensor(found, dtype=torch.long, device=space.device).view(-1, 3)
 
 
+def word_rows(space: Space, words: pl.DataFrame) -> Tensor:
+    """The space's row of each word of a table, or -1."""
+    rows = {word: space.vocabulary.find(word) for column in words for word in column.unique()}
+    found = words.select(pl.all().replace_strict(rows, return_dtype=pl.Int64).fill_null(-1))
+    return found.to_torch().to(space.device)
+
+
 def _located(space: Space, table: pl.DataFrame, singular: bool) -> Iterator[tuple[list[int], str]]:
     for words in table.select(COLUMNS).iter_rows():
         rows, spelling = [space.vocabulary.find(word, singular=singular) for word in words], words[2]

@@ -1,4 +1,4 @@
-"""The embedded tables that were derived from en-wiki's corpus and from WordNet. data/build_evidence.py makes them."""
+"""The embedded tables that were derived from en-wiki's corpus and from WordNet. Their recipes are in data/."""
 
 from functools import cache
 
@@ -10,9 +10,15 @@ from compoundlab.storage import shipped
 
 @cache
 def derived(name: str) -> pl.DataFrame:
-    """``compounds``, ``words`` or ``variants``, which has a row for each of ``compounds``."""
+    """``paraphrases``, ``paths``, ``words``, ``compounds``, or ``variants`` with a row for each of ``compounds``."""
     table = pl.read_parquet(shipped("data") / f"en-wiki-{name}.parquet")
     return table.with_columns(pl.col(pl.Int16) / 1000)  # cosines are stored as thousandths
+
+
+@cache
+def from_wordnet(name: str) -> pl.DataFrame:
+    """``pairs``: x, y, relation. ``senses``: word, synset, hypernym."""
+    return pl.read_parquet(shipped("data") / f"wordnet-{name}.parquet")
 
 
 @cache

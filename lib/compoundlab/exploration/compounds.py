@@ -29,10 +29,15 @@ class Compound:
     head: str
     word: str | None  # None if the compound has no observed vector
     closed: str | None = None  # how a German compound without one is written
+    between: tuple[str, ...] = ()  # in a longer phrase, the words between its first and its last
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return self.modifier, *self.between, self.head
 
     @property
     def label(self) -> str:
-        return readable(self.word or self.closed or f"{self.modifier} {self.head}")
+        return readable(self.word or self.closed or " ".join(self.words))
 
 
 class CompoundIndex:
@@ -77,8 +82,8 @@ class CompoundIndex:
             return None
         return self.space.words[found[0]], self.space.words[found[1]]
 
-    def resolve(self, text: str) -> Compound:
-        """A compound of the space, or any two of its words."""
+    def resolve(self, text: str, phrases: bool = False) -> Compound:
+        """A compound of the space, or any two of its words; with ``phrases``, two or more."""
         space, typed = self.space, pieces(text) if isinstance(text, str) else []
         if not typed or len(text) > MAX_TYPED:
             raise InputError("Type a compound of two words, such as “olive oil”.")
@@ -101,8 +106,14 @@ class CompoundIndex:
                 if word is not None:
                     raise InputError(f"“{readable(word)}” can't be composed: {error}") from error
                 raise UnknownWord(error.word, space.name, self._near(text) or error.suggestions) from error
+        if len(typed) > 2 and phrases:
+            first, *between, last = (space.words[self.row(piece)] for piece in typed)
+            return Compound(first, last, None, between=tuple(between))
         if len(typed) > 2:
-            raise InputError(f"A compound has a modifier and a head, and “{' '.join(typed)}” has {len(typed)} words.")
+            raise InputError(
+                f"A compound has a modifier and a head, and “{' '.join(typed)}” has {len(typed)} words."
+                + " The composer paraphrase takes longer phrases." * (space.language == "en")
+            )
         if word is None:
             raise UnknownWord(typed[0], space.name, self._near(text))
         examples = self.complete(word, 3)
@@ -193,7 +204,7 @@ class CompoundIndex:
             return {form for w in map(str.casefold, words) for form in (w, *singulars(w))}
 
         own = (word, *(self.parts.get(word) or pieces(word)))
-        return not forms(own).isdisjoint(forms((compound.modifier, compound.head)))
+        return not forms(own).isdisjoint(forms(compound.words))
 
 
 @lru_cache(maxsize=6)

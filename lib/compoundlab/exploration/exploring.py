@@ -9,7 +9,7 @@ from torch import Tensor
 
 from compoundlab.composition.held_out import HeldOut, held_out
 from compoundlab.composition.ranks import cosines
-from compoundlab.composition.registry import DEFAULT_COMPOSER
+from compoundlab.composition.registry import DEFAULT_COMPOSER, PHRASE_ENCODERS
 from compoundlab.compositionality.single import scores_of
 from compoundlab.datasets.catalogue import load_compounds, load_space
 from compoundlab.datasets.ratings import Ratings, load_ratings
@@ -56,9 +56,9 @@ def explore(
     check_k(k)
     space = space_for(compound) if space is None else load_space(space)
     index, rated = compound_index(space), None if ratings is None else load_ratings(ratings, language=space.language)
-    target = index.resolve(compound)
     models = {name: held_out(name, space) for name in (composer, compare) if name is not None}
-    vectors = {name: model.compose(target.modifier, target.head, progress) for name, model in models.items()}
+    target = target_of(compound, space, list(models))
+    vectors = {name: composed(model, target, progress) for name, model in models.items()}
     if target.word is not None:
         vectors[OBSERVED] = space[target.word]
     lists = {name: neighbours(index, target, vector, k, hide_shared) for name, vector in vectors.items()}
@@ -74,6 +74,7 @@ def explore(
         for name, model in models.items()
     ]
     table = _table(index, target, lists)
+    literalness = scores_of(space, target.modifier, target.head, target.word or target.label, rated)
     return Exploration(
         space,
         target,
@@ -83,8 +84,18 @@ def explore(
         vectors,
         table,
         pl.DataFrame(scores, _SCORES),
-        scores_of(space, target.modifier, target.head, target.word or target.label, rated),
+        literalness.clear() if target.between else literalness,
     )
+
+
+def target_of(text: str, space: Space, composers: list[str]) -> Compound:
+    return compound_index(space).resolve(text, phrases=all(name in PHRASE_ENCODERS for name in composers))
+
+
+def composed(model: HeldOut, target: Compound, progress: Progress | bool) -> Tensor:
+    if target.between:
+        return model.encode(target.label, progress)
+    return model.compose(target.modifier, target.head, progress)
 
 
 def _score(model: HeldOut, target: Compound, vector: Tensor) -> dict[str, float]:

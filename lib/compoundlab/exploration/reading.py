@@ -36,7 +36,8 @@ def shown_rank(rank: float) -> str:
 
 
 def read(compound: Compound, scores: pl.DataFrame, occurrences: int | None, k: int) -> Reading:
-    parts = f"“{readable(compound.modifier)}” and “{readable(compound.head)}”"
+    *first, last = (f"“{readable(word)}”" for word in compound.words)
+    parts = f"{', '.join(first)} and {last}"
     if compound.word is None:
         text = f"The space has no observed vector to compare with. This is what {parts} would mean together."
         return Reading("composed only", [text], [])

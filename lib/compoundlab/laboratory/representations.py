@@ -1,0 +1,187 @@
+"""Observed, composed and paraphrase-based vectors side by side (Shwartz 2019)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize
+
+import compoundlab
+from compoundlab.composition.composer import PhraseEncoder
+from compoundlab.composition.display import ShownAsChart
+from compoundlab.composition.fitting import fit
+from compoundlab.composition.model import Model
+from compoundlab.composition.report import means
+from compoundlab.composition.scoreboard import Scoreboard
+from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_compounds, load_space
+from compoundlab.datasets.coverage import cover, word_rows
+from compoundlab.datasets.derived import from_wordnet
+from compoundlab.datasets.gold import load_gold
+from compoundlab.datasets.paraphrases import EMBEDDED, Paraphrases
+from compoundlab.datasets.splits import Split, make_split
+from compoundlab.datasets.tables import MIN_OCCURRENCES
+from compoundlab.errors import InputError, check_choice, check_whole
+from compoundlab.exploration.compounds import Compound, compound_index
+from compoundlab.progress import tracked
+from compoundlab.relations.classifier import fit_relations
+from compoundlab.relations.pairs import Labelled, relation_split
+from compoundlab.relations.studies import INTERVALS, credit, score_rows
+from compoundlab.spaces.space import Space
+from compoundlab.spelling import pieces, readable
+
+OBSERVED = "observed"
+PROPERTIES = ("a-weapon", "different-colours", "is-round", "made-of-metal", "used-for-transportation")
+KINDS = ("WordNet relative", "shares a constituent", "rare word", "other compound", "other word")
+BANDS = {"under 20": (0, MIN_OCCURRENCES), "20 to 99": (MIN_OCCURRENCES, 100), "100 or more": (100, np.inf)}
+SAMPLE = 400  # compounds of each band
+
+
+@dataclass(frozen=True, eq=False)
+class MakeUp(ShownAsChart):
+    table: pl.DataFrame  # representation, occurrences, kind, share, low, high, n
+    about: str
+
+    def chart(self) -> Any:
+        return compoundlab.make_up_chart(self)
+
+
+class Representations:
+    """Fits the ``composers``, and a paraphrase encoder for each set of ``paraphrases``, on a random split.
+
+    ``models`` has them by name. The observed vectors are always compared too.
+    """
+
+    def __init__(
+        self,
+        composers: Sequence[str] = ("addition", "matrix", "lstm"),
+        paraphrases: Sequence[Paraphrases] = (EMBEDDED,),
+        space: str | Path | Space = DEFAULT_SPACE,
+        seed: int = 0,
+    ) -> None:
+        self.space, self.seed = load_space(space), seed
+        listed = load_compounds(self.space, 0)
+        if "occurrences" not in listed:
+            raise InputError(f"The space {self.space.name} doesn't say how often its compounds occur.")
+        self.split = split = make_split(listed)
+        common = Split(*(part.filter(pl.col("occurrences") >= MIN_OCCURRENCES) for part in vars(split).values()))
+        self.models = {name: fit(name, self.space, common, seed=seed) for name in _listed(composers)}
+        for source in _listed(paraphrases):  # it needs no observed vector, so it learns from rare compounds too
+            name = f"paraphrase ({source.removeprefix('shwartz-') if isinstance(source, str) else 'own'})"
+            self.models[name] = fit("paraphrase", self.space, split, seed=seed, paraphrases=source)
+
+    def __repr__(self) -> str:
+        return f"<Representations in {self.space.name}: {', '.join([OBSERVED, *self.models])}>"
+
+    def neighbours(self, compound: str, k: int = 8) -> pl.DataFrame:
+        """A column of nearest words for each representation, rare ones included. The compound may not be trained on."""
+        target = compound_index(self.space).resolve(compound)
+        vectors = {OBSERVED: self.space[target.word]} if target.word else {}
+        vectors |= {name: model.held_out(target.modifier, target.head) for name, model in self.models.items()}
+        found = {name: self.space.neighbours(vector, k + 1)["word"] for name, vector in vectors.items()}
+        return pl.DataFrame(
+            {name: [readable(w) for w in words if w != target.word][:k] for name, words in found.items()}
+        )
+
+    def make_up(self, k: int = 10) -> MakeUp:
+        """What the ``k`` neighbours of test compounds are, by frequency. A word counts as the first kind that fits."""
+        check_whole("k", k, 1, 100)
+        space, index, tables = self.space, compound_index(self.space), []
+        relatives, test = _Relatives(), self.split.test.sample(fraction=1, shuffle=True, seed=0)
+
+        def kind(word: str, target: Compound) -> int:
+            is_rare, is_compound = word in index.rare, word in index.parts
+            is_part = word in target.words  # most heads are hypernyms, which is no discovery
+            tests = (
+                not is_part and relatives(word, target.word),
+                index.shares_constituent(word, target),
+                is_rare,
+                is_compound,
+                True,
+            )
+            return tests.index(True)
+
+        for band, (least, most) in BANDS.items():
+            rows = cover(space, test.filter(pl.col("occurrences").is_between(least, most, "left"))).rows[:SAMPLE]
+            if not len(rows):
+                continue
+            targets = [Compound(*(space.words[row] for row in own)) for own in rows.tolist()]  # type: ignore[arg-type]
+            vectors = {OBSERVED: space.vectors[rows[:, 2]]} | {
+                name: m.held_out_rows(rows) for name, m in self.models.items()
+            }
+            for name, own in vectors.items():
+                near = ([space.words[row] for row in found] for found in space.search(own, k + 1)[1].tolist())
+                kinds = np.array(
+                    [[kind(w, t) for w in words if w != t.word][:k] for words, t in zip(near, targets, strict=True)]
+                )
+                shares = means({label: pl.Series((kinds == at).mean(1)) for at, label in enumerate(KINDS)})
+                shares = shares.rename({"measure": "kind", "value": "share"})
+                tables.append(
+                    shares.select(pl.lit(name).alias("representation"), pl.lit(band).alias("occurrences"), pl.all())
+                )
+        about = (
+            f"The {k} nearest words in {space.name} of up to {SAMPLE} test compounds in each band. A rare word "
+            f"occurs under {MIN_OCCURRENCES} times. A relative is a synonym, hypernym, hyponym or sibling in "
+            "WordNet 3.0, other than a constituent."
+        )
+        return MakeUp(pl.concat(tables), about)
+
+    def relations(self, source: Labelled = "tratz-coarse", by: str = "both", model: str = "logistic") -> Scoreboard:
+        """How well a classifier tells the relation from each representation alone."""
+        split, inputs = relation_split(source, by), {OBSERVED: OBSERVED, **self.models}
+        reports = {
+            name: [
+                fit_relations(split.train, split.dev, model, own, space=self.space, seed=self.seed).evaluate(split.test)
+            ]  # type: ignore[arg-type]
+            for name, own in tracked(inputs.items(), "Classifying", len(inputs))
+        }
+        about = f"Weighted F1 of {model} on test. {INTERVALS} p is a paired test against the best. {credit(source)}"
+        return Scoreboard("Does the vector know the relation?", about, "f1", pl.DataFrame(score_rows("", reports)))
+
+    def properties(self, tasks: Sequence[str] = PROPERTIES) -> Scoreboard:
+        """The F1 of *yes* on test compounds, by a linear SVM that learns mostly from single words."""
+        rows = []
+        for task in tracked(tasks := _listed(tasks), "Classifying", len(tasks)):
+            check_choice("property", task, PROPERTIES)
+            table = load_gold(task).select("part", x="word", y="word", relation="holds")
+            train, dev, test = (table.filter(part=part) for part in ("train", "dev", "test"))
+            reports = {}
+            for name, model in {OBSERVED: None, **self.models}.items():
+                space = self._space_of(table["x"].unique().sort().to_list(), model)
+                reports[name] = [fit_relations(train, dev, "svm", "x", space=space).evaluate(test)]
+            rows += score_rows(task.replace("-", " "), reports)
+        about = f"F1 of yes on test. {INTERVALS} p is a paired test against the best. {credit('is-round')}"
+        return Scoreboard("Is a cheese wheel round?", about, "f1", pl.DataFrame(rows))
+
+    def _space_of(self, texts: list[str], model: Model | None) -> Space:
+        """Words as they are, and compounds as the model represents them."""
+        if model is None:
+            return self.space
+        vectors: dict[str, Tensor] = {}
+        for text in texts:
+            rows = word_rows(self.space, pl.DataFrame({"word": pieces(text)})).T
+            if (rows < 0).any() or rows.shape[1] > 2:
+                continue
+            if isinstance(model.composer, PhraseEncoder):
+                vectors[text] = model.encode(text)
+            else:
+                vectors[text] = model.compose_rows(rows)[0] if rows.shape[1] == 2 else self.space.vectors[rows[0, 0]]
+        return Space(list(vectors), normalize(torch.stack(list(vectors.values()))), name=self.space.name)
+
+
+class _Relatives:
+    def __init__(self) -> None:
+        senses = from_wordnet("senses").group_by("word").agg("synset", "hypernym")
+        self._links = {word: {*own, *above} for word, own, above in senses.iter_rows()}
+
+    def __call__(self, first: str, second: str | None) -> bool:
+        """Whether they share a synset or a hypernym, or one is the other's hypernym."""
+        return not self._links.get(first, set()).isdisjoint(self._links.get(second, ()))
+
+
+def _listed(given: Any) -> list[Any]:
+    return [given] if isinstance(given, str | pl.DataFrame) else list(given)

@@ -1,0 +1,1 @@
+"""Paraphrases of compounds: mining, predicting and scoring them (Shwartz 2018)."""

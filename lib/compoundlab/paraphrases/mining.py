@@ -1,0 +1,107 @@
+"""Finding paraphrases such as *cake made of apples* in a corpus, by templates of word classes (Shwartz 2018)."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from compoundlab.corpus.corpus import Corpus
+from compoundlab.corpus.sources import Source
+from compoundlab.corpus.tokens import Shard
+from compoundlab.corpus.work import summed
+from compoundlab.datasets.paraphrases import weighted
+from compoundlab.datasets.tables import check_table
+from compoundlab.errors import InputError, check_whole
+from compoundlab.paraphrases.words import DETERMINERS, PREPOSITIONS, RELATIVES
+
+# What may stand between head and modifier: Preposition, To, Verb, Wh-word, Be, Adjective, Noun.
+# A small letter must be there, and is left out of the pattern.
+TEMPLATES = tuple("P V VP bVP AP TV TVP WV WVP WBP WBVP WBAP PNP PVP VTV bVTV".split())
+_SIDE_BY_SIDE = ""
+_CLOSED = {
+    "T": {"to"},
+    "P": PREPOSITIONS,
+    "W": RELATIVES,
+    "B": {"is", "are", "was", "were"},
+    "D": DETERMINERS | {"its", "their", "his", "her", "some", "this", "these"},
+    "V": {"has", "have", "having"},
+}
+_KEY = ("modifier", "head", "pattern")
+
+
+def mine_paraphrases(
+    corpus: Corpus | Source, compounds: pl.DataFrame | None = None, min_count: int = 2
+) -> pl.DataFrame:
+    """One row a paraphrase: modifier, head, pattern, count, weight. It reads *head pattern modifier*.
+
+    Without ``compounds``, all pairs of nouns are taken that also stand side by side ``min_count`` times.
+    """
+    check_whole("min_count", min_count, 1)
+    corpus = corpus if isinstance(corpus, Corpus) else Corpus(corpus)
+    if corpus.language != "en":
+        raise InputError("The templates for paraphrases are English.")
+    types = corpus.types.select("key", pl.col("singular").str.strip_suffix("/name"), code=_code())
+    is_noun, wanted = types["code"] == "N", None
+    if compounds is not None:
+        singular = dict(types.filter(is_noun).select("key", "singular").rows())
+        wanted = check_table(compounds).select(pl.col("modifier", "head").str.to_lowercase().replace(singular))
+        is_noun |= types["singular"].is_in(pl.concat(wanted).implode()).fill_null(False)
+    codes = np.frombuffer("".join(types["code"]).encode(), np.uint8)
+
+    def count(shard: Shard) -> pl.DataFrame:
+        found = pl.concat(_matches(shard, types, codes, is_noun.to_numpy()))
+        found = found if wanted is None else found.join(wanted, ["modifier", "head"], "semi")
+        return found.group_by(_KEY).agg(count=pl.len().cast(pl.Int64))
+
+    found = summed(map(count, corpus.tokens.shards("Mining paraphrases")), *_KEY)
+    is_compound = pl.col("pattern") == _SIDE_BY_SIDE
+    if wanted is None:
+        found = found.join(found.filter(is_compound, pl.col("count") >= min_count), ["modifier", "head"], "semi")
+    found = found.filter(~is_compound, pl.col("modifier") != pl.col("head"))
+    return weighted(found).sort("modifier", "head", "weight", "pattern", descending=[False, False, True, False])
+
+
+def _code() -> pl.Expr:
+    closed = (pl.when(pl.col("key").is_in(sorted(words))).then(pl.lit(code)) for code, words in _CLOSED.items())
+    classes = {"noun": "N", "verb": "V", "adjective": "A"}
+    open_class = pl.when(pl.col("key").str.contains(r"^\p{L}{2,}$")).then(pl.col("pos").cast(str))
+    return pl.coalesce(*closed, open_class.replace_strict(classes, default="."))
+
+
+def _matches(
+    shard: Shard, types: pl.DataFrame, codes: NDArray[np.uint8], nouns: NDArray[np.bool_]
+) -> Iterator[pl.DataFrame]:
+    ids, line = shard.ids, np.repeat(np.arange(len(shard.lines) - 1), np.diff(shard.lines))
+
+    def with_last_noun(starts: NDArray[np.int64], length: int) -> NDArray[np.int64]:
+        """In *oil from the baby seat*, *baby* is not what the oil is from."""
+        ends = starts + length + 1
+        is_last = (codes[ids[ends + 1]] != ord("N")) | (line[ends + 1] != line[ends])
+        return starts[nouns[ids[ends]] & (line[ends] == line[starts]) & is_last]
+
+    def pad(kept: NDArray[np.bool_] | slice) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+        room = max(map(len, TEMPLATES)) + 2
+        return np.pad(ids[kept], (0, room)), np.pad(line[kept], (0, room), constant_values=-1)
+
+    is_attribute = (codes[ids] == ord("A")) & np.roll(nouns[ids], -1)
+    whole, bare = pad(slice(None)), pad(~is_attribute & (codes[ids] != ord("D")))
+
+    ids, line = whole
+    starts = with_last_noun(np.flatnonzero(nouns[ids] & (line >= 0)), 0)
+    words = types["singular"]
+    yield pl.DataFrame({"modifier": words[ids[starts]], "head": words[ids[starts + 1]], "pattern": _SIDE_BY_SIDE})
+
+    ids, line = bare
+    heads = np.flatnonzero(nouns[ids] & (line >= 0))
+    for template in TEMPLATES:
+        starts = heads
+        for at, letter in enumerate(template.upper(), 1):
+            starts = starts[np.isin(codes[ids[starts + at]], list(b"PT" if letter == "P" else letter.encode()))]
+        starts = with_last_noun(starts, len(template))
+        between = [pl.lit(types["key"][ids[starts + at]]) for at, letter in enumerate(template, 1) if letter.isupper()]
+        yield pl.select(
+            modifier=words[ids[starts + len(template) + 1]],
+            head=words[ids[starts]],
+            pattern=pl.concat_str(between, separator=" "),
+        )

@@ -1,0 +1,72 @@
+"""How far two people's labels agree (Dima 2019 §2.2.8)."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from compoundlab.composition.report import interval
+from compoundlab.composition.scoreboard import Scoreboard
+from compoundlab.errors import InputError
+from compoundlab.relations import measures
+from compoundlab.relations.pairs import labelled_table, labels_of, sides, words_of
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Agreement(Scoreboard):
+    """The table's first row is for all labels. In the others, n is how often either person gave that label."""
+
+    summary: dict[str, float]  # kappa, max_kappa, observed, n, and the pairs that only one has labelled: unshared
+    disagreements: pl.DataFrame  # the two words, first, second
+
+
+def agreement(
+    first: str | Path | pl.DataFrame, second: str | Path | pl.DataFrame, label: str = "relation"
+) -> Agreement:
+    """Cohen's κ on the pairs that both files or tables label: overall, and for each label against the rest."""
+    tables, names = [], []
+    for name, source in {"first": first, "second": second}.items():
+        table = labelled_table(source)
+        own = words_of(table).with_columns(labels_of(table, label).cast(pl.String).alias(name)).drop_nulls().unique()
+        if twice := own.filter(pl.struct("modifier", "head").is_duplicated()).sort("modifier", "head").rows():
+            raise InputError(f"The {name} table gives “{' '.join(twice[0][:2])}” more than one {label}.")
+        tables.append(own)
+        names.append(str(table["annotator"][0]) if "annotator" in table and len(table) else f"the {name}")
+    both = tables[0].join(tables[1], ["modifier", "head"]).sort("head", "modifier")
+    given = pl.concat([both["first"], both["second"]])
+    if len(labels := given.unique().sort()) < 2:
+        raise InputError(
+            f"κ needs at least two different labels on pairs that both have labelled. They share {len(both)}."
+        )
+    codes, counts = measures.cells(*np.split(given.rank("dense").cast(pl.Int64).to_numpy() - 1, 2))
+    ours, theirs, same = measures.margins(
+        codes[0], codes[1], np.vstack([counts, measures.resampled(counts)]), len(labels)
+    )
+    n = len(both)
+
+    def row(group: str, name: str, kappas: measures.Numbers, size: float) -> tuple[object, ...]:
+        return group, name, kappas[0], *interval(kappas[np.isfinite(kappas)]), int(size)
+
+    def alone(at: int) -> measures.Numbers:
+        a, b, agreed = ours[:, at], theirs[:, at], same[:, at]
+        return measures.kappa(np.c_[a, n - a], np.c_[b, n - b], np.c_[agreed, n - a - b + agreed])
+
+    each = [row("each label", name, alone(at), (ours + theirs - same)[0, at]) for at, name in enumerate(labels)]
+    rows = [row("", "all labels", measures.kappa(ours, theirs, same), n), *sorted(each, key=lambda own: -own[2])]  # type: ignore[operator]
+    table = pl.DataFrame(rows, ["group", "name", "kappa", "low", "high", "n"], orient="row")
+    summary = {
+        "kappa": table["kappa"][0],
+        "max_kappa": float(measures.kappa(ours[0], theirs[0], np.minimum(ours[0], theirs[0]))),
+        "observed": float(same[0].sum() / n),
+        "n": n,
+        "unshared": sum(map(len, tables)) - 2 * n,
+    }
+    about = (
+        f"The {label} as given by {names[0]} and by {names[1]}. They agree on {summary['observed']:.0%} of {n:,} "
+        f"pairs; {summary['unshared']:,} more have only one label. With these frequencies of the labels, κ could "
+        f"reach {summary['max_kappa']:.2f}. Ranges are 95% bootstrap intervals."
+    )
+    different = both.filter(pl.col("first") != pl.col("second"))
+    different = different.rename(dict(zip(("modifier", "head"), sides(labelled_table(first)), strict=True)))
+    return Agreement("Cohen's κ", about, "kappa", table, summary, different)

@@ -1,0 +1,119 @@
+"""One person's labels in a file, to which every decision is written at once."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from filelock import FileLock
+
+from compoundlab.errors import InputError, check_choice
+from compoundlab.relations.inventories import Inventory
+from compoundlab.storage import FORMAT_VERSIONS, atomic, shipped
+
+ENDING = ".labels"
+EMBEDDED = "de-model-labelled"
+MAX_BYTES = 50_000_000
+Decisions = dict[tuple[str, str], dict[str, Any]]
+_SCHEMA = {
+    **dict.fromkeys(("modifier", "head", "compound", "relation", "preposition"), pl.String),
+    "marks": pl.List(pl.String),
+    "suggested": pl.String,
+}
+
+
+def is_labels_file(source: str | Path) -> bool:
+    return source == EMBEDDED or str(source).lower().endswith(ENDING)
+
+
+def load_labels(source: str | Path, collapsed: bool = False) -> pl.DataFrame:
+    """A file's decisions: modifier, head, compound, relation, preposition, marks, suggested, annotator.
+
+    ``collapsed`` drops the star that gives a relation's direction.
+    """
+    annotator, _, decisions = _read(
+        shipped("data") / f"{EMBEDDED}{ENDING}" if source == EMBEDDED else Path(source).expanduser()
+    )
+    table = _table(decisions, annotator)
+    return table.with_columns(pl.col("relation").str.strip_chars_end("*")) if collapsed else table
+
+
+class Annotation:
+    """Opens or starts ``annotator``'s file. Another person's file, or one with other labels, is never written to."""
+
+    def __init__(self, path: str | Path, annotator: str, inventory: Inventory) -> None:
+        if not isinstance(annotator, str) or not annotator.strip():
+            raise InputError("Give your name as the annotator.")
+        self.path, self.annotator, self.inventory = Path(path).expanduser().absolute(), annotator.strip(), inventory
+        if not is_labels_file(self.path):
+            raise InputError(f"The name of a file of labels ends in {ENDING}, and {self.path.name!r} doesn't.")
+        self.decisions = self._stored()
+
+    @property
+    def table(self) -> pl.DataFrame:
+        return _table(self._stored(), self.annotator)
+
+    def decide(
+        self,
+        modifier: str,
+        head: str,
+        compound: str,
+        relation: str | None,
+        preposition: str | None = None,
+        marks: Sequence[str] = (),
+        suggested: str | None = None,
+    ) -> None:
+        """Store a compound's labels in place of its earlier ones. Without a relation, they are taken back."""
+        inventory, marks = self.inventory, [marks] if isinstance(marks, str) else list(marks)
+        given = {"relation": ([relation], inventory.relations), "preposition": ([preposition], inventory.prepositions)}
+        for what, (values, choices) in (given | {"mark": (marks, inventory.marks)}).items():
+            for value in (value for value in values if value is not None):
+                check_choice(what, value, list(choices))
+        record = dict(zip(_SCHEMA, (modifier, head, compound, relation, preposition, marks, suggested), strict=True))
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        # The file is read again, so that what was decided in another window is kept.
+        with FileLock(self.path.with_name(f".{self.path.name}.lock"), timeout=10):
+            decisions = self._stored() | {(modifier, head): record}
+            if relation is None:
+                del decisions[modifier, head]
+            header = {"format": "labels", "version": FORMAT_VERSIONS["labels"], "annotator": self.annotator}
+            content = header | {"inventory": asdict(inventory), "decisions": list(decisions.values())}
+            with atomic(self.path) as temporary:
+                temporary.write_text(json.dumps(content, ensure_ascii=False), encoding="utf-8")
+        self.decisions = decisions
+
+    def _stored(self) -> Decisions:
+        if not self.path.exists():
+            return {}
+        annotator, inventory, decisions = _read(self.path)
+        if annotator != self.annotator:
+            raise InputError(
+                f"{self.path.name} holds the labels of {annotator}. Choose another file for {self.annotator}."
+            )
+        if not all(set(own) <= set(getattr(self.inventory, name)) for name, own in vars(inventory).items()):
+            raise InputError(f"{self.path.name} was begun with other labels. Use that inventory, or another file.")
+        return decisions
+
+
+def _read(path: Path) -> tuple[str, Inventory, Decisions]:
+    if not path.is_file():
+        raise InputError(f"There is no file {path}.")
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path} is larger than {MAX_BYTES // 10**6} MB, the limit for a file of labels.")
+    try:
+        content = json.loads(path.read_bytes())
+        if content["version"] > FORMAT_VERSIONS[content["format"]]:
+            raise InputError(f"{path} was saved by a newer compoundlab. Upgrade to open it.")
+        decisions = {(record["modifier"], record["head"]): record for record in content["decisions"]}
+        return content["annotator"], Inventory(**content["inventory"]), decisions
+    except InputError:
+        raise
+    except (KeyError, TypeError, ValueError) as error:
+        where = f" See line {error.lineno}." if isinstance(error, json.JSONDecodeError) else ""
+        raise InputError(f"{path} is not a file of compoundlab's labels, or it is cut off.{where}") from error
+
+
+def _table(decisions: Decisions, annotator: str) -> pl.DataFrame:
+    return pl.DataFrame(list(decisions.values()), _SCHEMA).with_columns(annotator=pl.lit(annotator))  # type: ignore[arg-type]

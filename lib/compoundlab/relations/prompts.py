@@ -1,0 +1,146 @@
+"""What a pretrained encoder makes of two words in a sentence. The vectors are kept on disk."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+import threading
+import uuid
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from compoundlab.composition import cache
+from compoundlab.device import get_device
+from compoundlab.errors import InputError
+from compoundlab.pretrained import lower_layers, model_state
+from compoundlab.progress import tracked
+from compoundlab.storage import cache_folder, prune
+
+Pair = tuple[str, str]
+LAYERS = (2 / 3, 5 / 6)  # of the encoder's depth; the last layers serve its pretraining task, and score worse on dev
+SHARD = 1024  # pairs that are encoded and stored together
+MIN_STORED = 32  # fewer are encoded again sooner than they are read
+TOKENS_AT_ONCE = 2048
+_SLOT = re.compile(r"(\{(?:x|y|mask)\})")
+_ENCODING = threading.Lock()  # threads share an encoder, and would catch each other's states
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """A classifier's input: the states of a frozen encoder at each ``{x}``, ``{y}`` and ``{mask}`` of the template.
+
+    ``model`` is a name on Hugging Face's hub or a folder. In a compound, x is the modifier and y the head.
+    """
+
+    model: str
+    template: str = "{x} {y}"
+
+    def __post_init__(self) -> None:
+        if "{x}" not in self.template and "{y}" not in self.template:
+            raise InputError("A template has {x} or {y} in it, and may have {mask}.")
+
+    def __str__(self) -> str:
+        return Path(self.model).name
+
+    def vectors(self, pairs: list[Pair]) -> Tensor:
+        """One bfloat16 row a pair. After an interrupt, only what is missing is encoded."""
+        store = _store(self, get_device().type, cache_folder())
+        with _ENCODING:
+            store.refresh()
+            missing = sorted({pair for pair in pairs if pair not in store.rows}, key=lambda pair: (_size(pair), pair))
+        shards = [missing[first : first + SHARD] for first in range(0, len(missing), SHARD)]
+        for shard in tracked(shards, f"Encoding with {self}", len(shards)):
+            with _ENCODING:
+                store.add(shard, self._encode(shard))
+        return torch.stack([store.rows[pair] for pair in pairs]).to(get_device())
+
+    @torch.no_grad()
+    def _encode(self, pairs: list[Pair]) -> Tensor:
+        model, tokenizer, layers = lower_layers(self.model, LAYERS[-1], get_device())
+        texts, spans = zip(
+            *(self._filled(*pair, tokenizer.mask_token or "<extra_id_0>") for pair in pairs), strict=True
+        )
+        tokens = tokenizer(list(texts), return_offsets_mapping=True, truncation=True, max_length=128)
+        lengths, slots = torch.tensor([len(ids) for ids in tokens["input_ids"]]), torch.tensor(spans)
+        found = torch.empty(len(pairs), slots.shape[1] * model.config.hidden_size, dtype=torch.bfloat16)
+        states: list[Tensor] = []
+
+        def keep(layer: object, inputs: object, output: Tensor | tuple[Tensor, ...]) -> None:
+            states.append(output if isinstance(output, Tensor) else output[0])
+
+        with ExitStack() as hooks:
+            for at in {max(round(share / LAYERS[-1] * len(layers)), 1) for share in LAYERS}:
+                hooks.enter_context(layers[at - 1].register_forward_hook(keep))
+            for length in lengths.unique().tolist():  # texts of one length need no padding
+                for rows in (lengths == length).nonzero()[:, 0].split(max(TOKENS_AT_ONCE // length, 1)):
+                    ids, offsets = (
+                        torch.tensor([tokens[key][row] for row in rows]) for key in ("input_ids", "offset_mapping")
+                    )
+                    states.clear()
+                    model(input_ids=ids.to(model.device))
+                    start, end = offsets[:, None].unbind(3)
+                    inside = ((end > slots[rows, :, :1]) & (start < slots[rows, :, 1:])).to(model.device, torch.float32)
+                    mean = inside @ torch.stack(states).float().mean(0) / inside.sum(2, keepdim=True).clamp_min(1)
+                    found[rows] = mean.flatten(1).to(found)
+        return found
+
+    def _filled(self, x: str, y: str, mask: str) -> tuple[str, list[tuple[int, int]]]:
+        """The text, and where each slot starts and ends in it."""
+        text, spans, words = "", [], {"{x}": x.replace("_", " "), "{y}": y.replace("_", " "), "{mask}": mask}
+        for piece in _SLOT.split(self.template):
+            if piece in words:
+                spans.append((len(text), len(text) + len(words[piece])))
+            text += words.get(piece, piece)
+        return text, spans
+
+
+def _size(pair: Pair) -> int:
+    return len(pair[0]) + len(pair[1])
+
+
+class _Store:
+    """The vectors of one prompt. Shards are mapped into memory, and several processes may add to them."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self._read = folder, set[str]()
+        self.rows: dict[Pair, Tensor] = {}
+
+    def refresh(self) -> None:
+        for file in sorted(self.folder.glob("*.shard")):
+            if file.name not in self._read and (stored := cache.load(file)):
+                self.rows.update(zip(map(tuple, stored[1]["pairs"]), stored[0]["vectors"], strict=True))  # type: ignore[arg-type]
+            self._read.add(file.name)
+
+    def add(self, pairs: list[Pair], vectors: Tensor) -> None:
+        self.rows.update(zip(pairs, vectors, strict=True))
+        if len(pairs) >= MIN_STORED:
+            self._read.add(name := f"{uuid.uuid4().hex}.shard")
+            cache.store(self.folder / name, {"vectors": vectors}, pairs=pairs)
+
+
+@lru_cache(maxsize=4)
+def _store(prompt: Prompt, device: str, root: Path) -> _Store:
+    made_of = (model_state(prompt.model), prompt.template, device, Path(__file__).read_bytes())
+    folder = root / "encoded" / hashlib.sha256(repr(made_of).encode()).hexdigest()[:24]
+    with suppress(OSError):
+        os.utime(folder)
+    prune((other for other in folder.parent.glob("*") if other != folder), cache.MAX_BYTES)
+    return _Store(folder)
+
+
+_T5, _ROBERTA = "google/flan-t5-base", "FacebookAI/roberta-base"
+
+
+def encoders(language: str, compounds: bool) -> list[Prompt]:
+    """The prompts of our best model. They were chosen on the dev parts of Tratz's lexical split and of EVALution."""
+    if language != "en":
+        return [Prompt("FacebookAI/xlm-roberta-base", "{x}-{y}" if compounds else "{x} {mask} {y}")]
+    if compounds:
+        return [Prompt(_ROBERTA, "The {x} {y} is the {y} {mask} the {x}."), Prompt(_T5, "{x} {y}")]
+    return [Prompt(_ROBERTA, "The {x} is {mask} the {y}."), Prompt(_T5, "{x} {mask} {y}")]

@@ -1,0 +1,45 @@
+"""Three boxes for a paraphrase, of which the model fills the blank one."""
+
+from collections.abc import Callable
+
+import ipywidgets as w
+import traitlets
+
+from compoundlab.charts.drawing import specs
+from compoundlab.charts.guesses import draw_fillings
+from compoundlab.datasets.catalogue import load_space
+from compoundlab.paraphrases.filler import SLOTS, Paraphraser, paraphraser_for
+from compoundlab_widgets.layout import labelled, row
+from compoundlab_widgets.study import Drawn, Study
+
+
+class FillTheBlank(Study):
+    """``modifier``, ``head`` and ``pattern`` are traits, of which one is empty."""
+
+    modifier, head, pattern = traitlets.Unicode(), traitlets.Unicode(), traitlets.Unicode()
+
+    def __init__(
+        self, modifier: str = "", head: str = "", pattern: str = "", paraphraser: Paraphraser | None = None
+    ) -> None:
+        super().__init__()
+        self._paraphraser = paraphraser
+        self.modifier, self.head, self.pattern = (
+            (modifier, head, pattern) if modifier or head or pattern else ("apple", "cake", "")
+        )
+        boxes = {
+            slot: labelled(w.Text, slot.capitalize(), "220px", placeholder="___", continuous_update=False)
+            for slot in SLOTS
+        }
+        self._start(boxes, [w.HTML("Leave one box blank, and press Enter."), row(*boxes.values())])
+
+    def _work(self) -> Callable[[], Drawn]:
+        slots = self.modifier, self.head, self.pattern
+
+        def work() -> Drawn:
+            found = (self._paraphraser or paraphraser_for(load_space())).fill(*slots)
+            return found, specs(draw_fillings(found))
+
+        return work
+
+    def _title(self) -> str:
+        return f"{self.head} {self.pattern} {self.modifier}"

@@ -1,0 +1,42 @@
+"""Type a compound or two words, and see their likely relations."""
+
+from collections.abc import Callable
+
+import traitlets
+
+from compoundlab.charts.drawing import specs
+from compoundlab.charts.guesses import draw_interpretation
+from compoundlab.errors import InputError
+from compoundlab.exploration.compounds import compound_index
+from compoundlab.relations.classifier import Classifier
+from compoundlab_widgets.layout import row
+from compoundlab_widgets.search_box import SearchBox
+from compoundlab_widgets.study import Drawn, Study
+
+
+class Interpreter(Study):
+    """``text`` is a trait. A click on a labelled example goes there."""
+
+    text = traitlets.Unicode()
+
+    def __init__(self, classifier: Classifier, text: str | None = None) -> None:
+        if not isinstance(classifier, Classifier):
+            raise InputError("Interpreter takes what fit_relations returns.")
+        super().__init__(on_click=lambda text: setattr(self, "text", text))
+        self.classifier, is_compound = classifier, "head" in classifier.train.columns[:2]
+        self.text = text or (" " if is_compound else ", ").join(classifier.train.row(0)[:2])
+        suggest = compound_index(classifier.space).starting_with if is_compound else lambda text: []
+        box = SearchBox(suggest, label="Type a compound" if is_compound else "Type two words")
+        self._start({"text": box}, [row(box)])
+
+    def _work(self) -> Callable[[], Drawn]:
+        text = self.text
+
+        def work() -> Drawn:
+            found = self.classifier.interpret(text)
+            return found, specs(draw_interpretation(found))
+
+        return work
+
+    def _title(self) -> str:
+        return self.result.label

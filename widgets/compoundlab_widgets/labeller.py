@@ -1,0 +1,96 @@
+"""Labelling compounds head by head, from the keyboard."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import polars as pl
+
+from compoundlab.datasets.tables import COLUMNS, check_table
+from compoundlab.errors import InputError
+from compoundlab.relations.annotation import ENDING, Annotation
+from compoundlab.relations.classifier import Classifier
+from compoundlab.relations.inventories import Inventory
+from compoundlab.relations.pairs import labelled_table
+from compoundlab.spelling import readable
+
+MAX_COMPOUNDS = 50_000
+SUGGESTIONS = 3
+
+
+class Labeller(anywidget.AnyWidget):
+    """Each decision goes at once into ``path``, by default ``labels/ANNOTATOR.labels``, and work resumes from there.
+
+    ``inventory`` is ``"hybrid"``, ``"collapsed"``, an `Inventory`, a list of relations, or a dict that describes
+    them. The likeliest relations of the classifier ``suggest`` are offered first.
+    """
+
+    _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+    _css = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+
+    def __init__(
+        self,
+        compounds: pl.DataFrame | str | Path,
+        annotator: str,
+        inventory: Inventory | Mapping[str, str] | Sequence[str] | str = "hybrid",
+        path: str | Path | None = None,
+        suggest: Classifier | None = None,
+        language: str | None = None,
+    ) -> None:
+        table = check_table(labelled_table(compounds)).select(COLUMNS).unique(["modifier", "head"], keep="first")
+        if not 0 < len(table) <= MAX_COMPOUNDS:
+            raise InputError(f"Give between 1 and {MAX_COMPOUNDS:,} compounds to label.")
+        self.compounds = table.sort(pl.col("head", "modifier").str.to_lowercase())
+        is_german = table["head"].str.contains(r"^\p{Lu}").sum() > len(table) / 2  # its nouns have capitals
+        path = path or Path("labels", (re.sub(r"\W+", "-", str(annotator)).strip("-")[:80] or "annotator") + ENDING)
+        self.annotation = Annotation(
+            path, annotator, Inventory.of(inventory, language or ("de" if is_german else "en"))
+        )
+        self._suggestions = self._suggested(suggest)
+        super().__init__()
+        self.on_msg(lambda _, message, buffers: self._handle(message))
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """All decisions in the file."""
+        return self.annotation.table
+
+    def __repr__(self) -> str:
+        return f"<Labeller: {len(self.compounds):,} compounds, saved in {self.annotation.path.name}>"
+
+    def _suggested(self, classifier: Classifier | None) -> list[list[str]]:
+        if classifier is None:
+            return [[] for _ in range(len(self.compounds))]
+        found = classifier.probabilities(self.compounds)
+        if not (names := [name for name in found.columns if name in self.annotation.inventory.relations]):
+            raise InputError("The classifier knows none of the inventory's relations.")
+        return [[names[at] for at in row] for row in (-found[names].to_numpy()).argsort(1)[:, :SUGGESTIONS]]
+
+    def _handle(self, message: dict[str, Any]) -> None:
+        """The browser asks for everything when it starts, and is told after each decision whether it was saved."""
+        annotation = self.annotation
+        if "at" not in message:
+            items = [
+                {
+                    "compound": readable(word),
+                    "modifier": m,
+                    "head": h,
+                    "suggested": own,
+                    "decision": annotation.decisions.get((m, h)),
+                }
+                for (m, h, word), own in zip(self.compounds.iter_rows(), self._suggestions, strict=True)
+            ]
+            inventory = {
+                name: list(own.items()) if isinstance(own, dict) else own
+                for name, own in vars(annotation.inventory).items()
+            }
+            self.send({"view": message["view"], "items": items, "file": annotation.path.name, **inventory})
+            return
+        words, error = self.compounds.row(at := message["at"]), None
+        try:
+            annotation.decide(*words, **message["decision"], suggested=next(iter(self._suggestions[at]), None))  # type: ignore[misc]
+        except (InputError, OSError) as trouble:
+            error = f"“{readable(words[2])}” was not saved. {trouble}"
+        self.send({"at": at, "decision": annotation.decisions.get(words[:2]), "error": error})
