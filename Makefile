@@ -34,11 +34,12 @@ bench: .venv/.installed-dev
 	$(BIN)/python tests/benchmarks/building.py
 	$(BIN)/python tests/benchmarks/scale.py
 	$(if $(CORPUS),$(BIN)/python tests/benchmarks/corpus.py $(CORPUS))
+	$(BIN)/python tests/benchmarks/relations.py
 	$(BIN)/python tests/benchmarks/thesis_size.py
 	$(BIN)/python tests/benchmarks/composers.py $(ARGS)
 
 notebooks: .venv/.installed-dev
-	$(BIN)/python tests/notebooks/refresh.py
+	$(BIN)/python tests/notebooks/refresh.py $(ARGS)
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv

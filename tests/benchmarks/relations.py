@@ -80,7 +80,7 @@ def speed(seeds):
             peer, seconds, curve = MLPClassifier([width * known.space.dimensions], random_state=seed), 0, []
             while len(curve) < 10 or max(curve[-10:]) == max(curve):  # its own patience
                 start = time.perf_counter()
-                peer.partial_fit(train, labels, np.unique(labels))
+                peer.partial_fit(train, labels, classes=np.unique(labels))
                 seconds += time.perf_counter() - start
                 curve.append((f1_score(split.dev["relation"], peer.predict(dev), average="weighted"), -seconds))
             for epochs in (2, 3, 4, 6, 8, 12, 20):  # the shortest schedule that is as good

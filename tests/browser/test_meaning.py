@@ -74,4 +74,3 @@ def test_the_blank_is_filled(page):
     cell.get_by_role("textbox", name="Pattern").fill("from")
     page.keyboard.press("Enter")
     cell.get_by_text("oil from ___").wait_for()
-    page.screenshot(path="/tmp/last.png")

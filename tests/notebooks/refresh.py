@@ -1,6 +1,7 @@
-"""Run the notebooks and store their outputs without widget state: make notebooks"""
+"""Run the notebooks and store their outputs without widget state: make notebooks [ARGS="10 11"]"""
 
 import os
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -35,10 +36,13 @@ def executed(path):
 
 
 if __name__ == "__main__":
-    for path in NOTEBOOKS:
+    for path in (path for path in NOTEBOOKS if path.name.startswith(tuple(sys.argv[1:]) or "")):
         start = time.perf_counter()
         with tempfile.TemporaryDirectory() as os.environ["COMPOUNDLAB_CACHE"]:  # as for a new user
             notebook = executed(path)
+        for cell in notebook.cells:
+            if "gold-excerpt" in cell.metadata.get("tags", []):  # the gold sets are not ours to pass on
+                cell.outputs = []
         print(f"{path.name}: {time.perf_counter() - start:.0f} s")
         with atomic(path) as temporary:
             nbformat.write(notebook, temporary)

@@ -12,11 +12,11 @@ each_notebook = pytest.mark.parametrize("path", refresh["NOTEBOOKS"], ids=lambda
 @each_notebook
 def test_it_runs_cleanly_and_draws_a_figure(path, monkeypatch):
     """A cell may say that it lacks a download, but only on a machine that lacks it."""
-    has_downloads = "COMPOUNDLAB_MIRROR" in os.environ and find_spec("de_core_news_lg")
+    has_downloads = "COMPOUNDLAB_MIRROR" in os.environ and all(map(find_spec, ("de_core_news_lg", "transformers")))
     monkeypatch.setenv("COMPOUNDLAB_MIRROR", str(Path(os.environ.get("COMPOUNDLAB_MIRROR", "none")).resolve()))
     outputs = [out for cell in refresh["executed"](path).cells for out in cell.get("outputs", [])]
     assert {out["ename"] for out in outputs if out.output_type == "error"} <= (
-        set() if has_downloads else {"InputError"}
+        set() if has_downloads else {"InputError", "Unavailable"}
     )
     assert [out["text"] for out in outputs if out.get("name") == "stderr"] == []
     assert any(kind.startswith("image/") for out in outputs for kind in out.get("data", {}))

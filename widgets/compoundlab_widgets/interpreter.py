@@ -25,8 +25,11 @@ class Interpreter(Study):
         super().__init__(on_click=lambda text: setattr(self, "text", text))
         self.classifier, is_compound = classifier, "head" in classifier.train.columns[:2]
         self.text = text or (" " if is_compound else ", ").join(classifier.train.row(0)[:2])
-        suggest = compound_index(classifier.space).starting_with if is_compound else lambda text: []
-        box = SearchBox(suggest, label="Type a compound" if is_compound else "Type two words")
+        index = compound_index(classifier.space)
+        box = SearchBox(
+            lambda typed: index.starting_with(typed) if is_compound else [],
+            label="Type a compound" if is_compound else "Type two words",
+        )
         self._start({"text": box}, [row(box)])
 
     def _work(self) -> Callable[[], Drawn]:

@@ -51,7 +51,10 @@ def _confusion(found: Classification, focus: tuple[Any, Any] | None) -> Drawing:
         if true in labels and given in labels:
             x, y = left + side * labels.index(given), top + side * (labels.index(true) + 0.5)
             shade = theme.tint(theme.BOTH if true == given else theme.COMPOSED, 0.1 + 0.6 * share**0.6)
-            mark = {"tip": f"{true} taken for {given}: {n:,} ({share:.0%})", "target": json.dumps([true, given])}
+            mark: dict[str, Any] = {
+                "tip": f"{true} taken for {given}: {n:,} ({share:.0%})",
+                "target": json.dumps([true, given]),
+            }
             drawing.point(x + side / 2, y, "square", (side - 3) ** 2, shade, hollow=False, **mark)
             if (true, given) == focus:
                 drawing.marks[-1]["colour"] = theme.INK

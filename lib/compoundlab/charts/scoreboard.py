@@ -23,7 +23,7 @@ def scoreboard_chart(found: Scoreboard) -> theme.Figure:
         cells = [f"{value:{form}} ({low:{form}} to {high:{form}})"]
         cells += ["" if record[name] is None else show(record[name]) for name, show in shown.items()]
         rows.append(Row(shortened(record["name"], 320, 13), value, low, high, cells, published=record.get("published")))
-    headers = [title, *(f"◇ {name}" if name == "published" else name for name in shown)]
-    least, most = -0.5 * (min(table[found.measure]) < 0), 100 if found.measure == "score" else 1
+    headers = [title, *shown]
+    least, most = -0.5 if min(table[found.measure]) < 0 else 0, 100 if found.measure == "score" else 1
     scores = draw_forest(rows, headers, "g", least=least, most=most)
     return drawn([heading(found.title, found.about, scores.width)], [scores])

@@ -109,7 +109,7 @@ class Representations:
             rows = cover(space, test.filter(pl.col("occurrences").is_between(least, most, "left"))).rows[:SAMPLE]
             if not len(rows):
                 continue
-            targets = [Compound(*(space.words[row] for row in own)) for own in rows.tolist()]  # type: ignore[arg-type]
+            targets = [Compound(*(space.words[row] for row in own)) for own in rows.tolist()]
             vectors = {OBSERVED: space.vectors[rows[:, 2]]} | {
                 name: m.held_out_rows(rows) for name, m in self.models.items()
             }
@@ -132,11 +132,12 @@ class Representations:
 
     def relations(self, source: Labelled = "tratz-coarse", by: str = "both", model: str = "logistic") -> Scoreboard:
         """How well a classifier tells the relation from each representation alone."""
-        split, inputs = relation_split(source, by), {OBSERVED: OBSERVED, **self.models}
+        split = relation_split(source, by)
+        inputs: dict[str, str | Model] = {OBSERVED: OBSERVED, **self.models}
         reports = {
             name: [
                 fit_relations(split.train, split.dev, model, own, space=self.space, seed=self.seed).evaluate(split.test)
-            ]  # type: ignore[arg-type]
+            ]
             for name, own in tracked(inputs.items(), "Classifying", len(inputs))
         }
         about = f"Weighted F1 of {model} on test. {INTERVALS} p is a paired test against the best. {credit(source)}"

@@ -157,7 +157,10 @@ class Inputs:
 
     def _bagged(self, paths: pl.DataFrame, n: int) -> csr_array:
         distinct = paths.select(pl.col("path").unique())
-        forms = {"paths": dependency.snow_form, "generalised": dependency.generalised}
+        forms: dict[str, Callable[[str], list[str]]] = {
+            "paths": dependency.snow_form,
+            "generalised": dependency.generalised,
+        }
         tables = [distinct.clear().with_columns(feature=pl.lit(""))]
         for name in self._bags:
             if name == "hearst":

@@ -120,6 +120,7 @@ class Logistic(Learner):
         train, labels, device = lesson.train, lesson.labels[:, 0], lesson.labels.device
         dense = self._dense(train)
         weights = torch.zeros(1 + dense.shape[1] + train.bags.shape[1], lesson.classes[0], device=device)
+        self._weights: Tensor = weights
         choices, tried = [self.C or 3.0] if self.C or lesson.score is None else [0.3, 3.0, 30.0], []
         for C in tracked(choices, "Fitting", len(choices)):  # each starts from the one before
             self._weights = weights = weights.detach().clone().requires_grad_()

@@ -53,14 +53,14 @@ class PathReader(nn.Module):
         parts = [[own.get(name, 0) for own, name in zip(self.rows, nodes(word)[0], strict=True)] for word in distinct]
         longest = max(map(len, words), default=1)
         padded = np.array([[distinct[word] for word in path] + [0] * (longest - len(path)) for path in words], np.int64)
-        device, at = self.lstm.weight_hh_l0.device, torch.from_numpy(padded).view(-1, longest)
+        device, at = next(self.parameters()).device, torch.from_numpy(padded).view(-1, longest)
         return torch.tensor([[0] * len(_EDGE), *parts])[at].to(device), (at > 0).sum(1).to(device)
 
     def forward(self, shares: csr_array, numbered: tuple[Tensor, Tensor]) -> Tensor:
         """The weighted mean of each pair's paths, or zeros."""
         words, lengths = numbered
         if not shares.nnz:
-            return self.lstm.weight_hh_l0.new_zeros(shares.shape[0], PATH_STATES)
+            return torch.zeros(shares.shape[0], PATH_STATES, device=words.device)
         used, columns = np.unique(shares.indices, return_inverse=True)
         rows = torch.from_numpy(used).to(words.device)
         edges = torch.cat([table(words[rows, :, part]) for part, table in enumerate(self.tables)], 2)

@@ -104,7 +104,8 @@ class Classification(ShownAsChart):
         columns = pl.concat([both[name] for name in ("relation", "predicted", "predicted_other")])
         codes, is_binary = columns.rank("dense").cast(pl.Int64).to_numpy(), self._positive is not None
         codes = columns.cast(pl.Int64).to_numpy() if is_binary else codes
-        found = measures.paired_f1(*np.split(codes, 3), int(codes.max()) + 2, 1 if is_binary else None)  # type: ignore[call-arg]
+        gold, ours, theirs = np.split(codes, 3)
+        found = measures.paired_f1(gold, ours, theirs, int(codes.max()) + 2, 1 if is_binary else None)
         return pl.DataFrame(
             [("f1", *found, len(both))], ["measure", "difference", "low", "high", "p", "n"], orient="row"
         )

@@ -95,7 +95,7 @@ def compare_relations(
         f"F1 on {part}"
         + f", the mean of {seeds} seeds" * (seeds > 1)
         + f". {INTERVALS} p is a paired test against the best.",
-        f"Published figures are from {cited}, with far larger corpora." * bool(cited),
+        f"Diamonds are published, from {cited}, with far larger corpora." * bool(cited),
         "Their splits by modifier and by head are drawn differently from ours." * is_own,
         credit(source),
     ]
