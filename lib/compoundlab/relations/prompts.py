@@ -114,7 +114,7 @@ class _Store:
     def refresh(self) -> None:
         for file in sorted(self.folder.glob("*.shard")):
             if file.name not in self._read and (stored := cache.load(file)):
-                self.rows.update(zip(map(tuple, stored[1]["pairs"]), stored[0]["vectors"], strict=True))  # type: ignore[arg-type]
+                self.rows.update(zip(map(tuple, stored[1]["pairs"]), stored[0]["vectors"], strict=True))
             self._read.add(file.name)
 
     def add(self, pairs: list[Pair], vectors: Tensor) -> None:
