@@ -1,21 +1,21 @@
 """The two composers of Shwartz 2019 that read their words one after the other."""
 
-from collections.abc import Sequence
+from __future__ import annotations
 
-import polars as pl
+from typing import TYPE_CHECKING
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
 from compoundlab.composition.composer import Composer, PhraseEncoder, Words
-from compoundlab.datasets.paraphrases import EMBEDDED, Paraphrases, load_paraphrases
-from compoundlab.datasets.splits import Split
 from compoundlab.errors import InputError
 from compoundlab.networks import Reader, Schedule, descend
-from compoundlab.spaces.space import Space
 
-MOST = 8  # paraphrases of one compound
-LONGEST = 8  # words of a paraphrase
+if TYPE_CHECKING:
+    from compoundlab.datasets.paraphrases import Paraphrases
+    from compoundlab.datasets.splits import Split
+    from compoundlab.spaces.space import Space
 
 
 class Lstm(Composer):
@@ -38,7 +38,7 @@ class Paraphrase(PhraseEncoder):
     the LSTM alone. The mean keeps ours among the words of the space, where its neighbours can be looked up.
     """
 
-    def build(self, d: int, paraphrases: Paraphrases = EMBEDDED, margin: float = 0.6, epochs: int = 3) -> None:
+    def build(self, d: int, paraphrases: Paraphrases = "en-wiki", margin: float = 0.6, epochs: int = 3) -> None:
         self.paraphrases, self.margin, self.schedule = paraphrases, margin, Schedule(epochs, 256, 0.003)
         self.lstm, self.W = Reader(d, 128), nn.Parameter(torch.zeros(d, 128))
 
@@ -47,10 +47,12 @@ class Paraphrase(PhraseEncoder):
         return vectors.sum(1) / lengths[:, None] + state @ self.W.T / self.dimensions**0.5
 
     def learn(self, space: Space, split: Split, seed: int) -> list[dict[str, float]]:
-        if isinstance(self.paraphrases, str) and self.paraphrases == EMBEDDED and space.language != "en":
+        from compoundlab.datasets.paraphrases import load_paraphrases, paraphrase_rows  # composers import no polars
+
+        if isinstance(self.paraphrases, str) and space.language != "en":
             raise InputError("The paraphrase encoder learns from English paraphrases, unless you give it others.")
-        table = load_paraphrases(self.paraphrases).group_by("modifier", "head", maintain_order=True).head(MOST)
-        train, dev = (_examples(space, table, part) for part in (split.train, split.dev))
+        table = load_paraphrases(self.paraphrases)
+        train, dev = (paraphrase_rows(space, table, part) for part in (split.train, split.dev))
         if len(train) < 2:
             raise InputError(f"No training compound has paraphrases whose words are in {space.name}.")
         # All words share a direction, and without it a cosine tells more.
@@ -70,24 +72,3 @@ class Paraphrase(PhraseEncoder):
             self, len(train), lambda rows, _: loss(train[rows]), scorer, self.schedule, seed, "Fitting paraphrase"
         )
         return [{"dev_loss": -record.pop("dev_score"), **record} for record in history]
-
-
-def _examples(space: Space, paraphrases: pl.DataFrame, compounds: pl.DataFrame) -> Tensor:
-    """Shuffled rows of modifier, head and the words of a paraphrase, padded with -1."""
-
-    def rows(words: Sequence[str]) -> dict[str, int | None]:
-        return {word: space.vocabulary.find(word) for word in set(words)}
-
-    def pairs(table: pl.DataFrame) -> list[tuple[int | None, int | None]]:
-        known = rows([*table["modifier"], *table["head"]])
-        return [(known[modifier], known[head]) for modifier, head in table.select("modifier", "head").iter_rows()]
-
-    wanted, phrases = set(pairs(compounds)), paraphrases["paraphrase"].str.split(" ")
-    known = rows(phrases.explode().to_list())
-    found = [
-        [*pair, *(known[word] for word in words), *[-1] * (LONGEST - len(words))]
-        for pair, words in zip(pairs(paraphrases), phrases.to_list(), strict=True)
-        if pair in wanted and len(words) <= LONGEST
-    ]
-    kept = torch.tensor([row for row in found if None not in row], dtype=torch.long).view(-1, 2 + LONGEST)
-    return kept[torch.randperm(len(kept), generator=torch.Generator().manual_seed(0))].to(space.device)
