@@ -10,7 +10,7 @@ from typing import Any
 
 from torch import Tensor
 
-from compoundlab import storage
+from compoundlab import networks, storage
 from compoundlab.errors import InputError
 from compoundlab.spaces.space import Space
 from compoundlab.storage import cache_folder, read_container, write_container
@@ -29,7 +29,7 @@ def fit_folder(kind: type, space: Space, parts: list[Tensor], settings: object =
 @cache
 def _code(kind: type) -> str:
     try:
-        files = [Path(inspect.getfile(kind)), *sorted(Path(__file__).parent.glob("*.py"))]
+        files = [Path(inspect.getfile(kind)), Path(networks.__file__), *sorted(Path(__file__).parent.glob("*.py"))]
         return kind.__qualname__ + hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
     except (OSError, TypeError):  # a composer defined in a notebook is not trusted across runs or definitions
         return uuid.uuid4().hex

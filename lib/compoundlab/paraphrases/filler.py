@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -113,8 +112,7 @@ class Paraphraser:
         self._noun_vectors = self._vectors(self._nouns)
         with seeded(seed):
             self.network = Filler(self.space.dimensions, len(self.patterns), len(self._nouns)).to(rows.device)
-        code = hashlib.sha256(Path(compoundlab.__file__).with_name("networks.py").read_bytes()).hexdigest()
-        file = cache.fit_folder(Filler, self.space, [examples, weights, self._words], (epochs, seed, code)) / "filler"
+        file = cache.fit_folder(Filler, self.space, [examples, weights, self._words], (epochs, seed)) / "filler"
         if stored := cache.load(file):
             self.network.load_state_dict(stored[0])
         else:

@@ -34,7 +34,7 @@ class Ranker:
             raise InputError(f"A ranker learns from the paraphrases of 5 to {MAX_COMPOUNDS:,} compounds.")
 
     def paraphrase(self, compounds: pl.DataFrame, mode: str = MODES[0], k: int | None = None) -> pl.DataFrame:
-        """modifier, head and paraphrase, best first. A compound that was learned from is left out for its own list."""
+        """modifier, head and paraphrase, best first. Score it only on compounds that are not in ``gold``."""
         check_choice("mode", mode, MODES)
         check_whole("k", k := self.lengths[mode] if k is None else k, 1, LONGEST_LIST)
         pairs = check_table(compounds).select("modifier", "head").unique(maintain_order=True).rows()

@@ -26,8 +26,8 @@ def agreement(
 ) -> Agreement:
     """Cohen's κ on the pairs that both files or tables label: overall, and for each label against the rest."""
     tables, names = [], []
-    for name, source in {"first": first, "second": second}.items():
-        table = labelled_table(source)
+    sources = {"first": labelled_table(first), "second": labelled_table(second)}
+    for name, table in sources.items():
         own = words_of(table).with_columns(labels_of(table, label).cast(pl.String).alias(name)).drop_nulls().unique()
         if twice := own.filter(pl.struct("modifier", "head").is_duplicated()).sort("modifier", "head").rows():
             raise InputError(f"The {name} table gives “{' '.join(twice[0][:2])}” more than one {label}.")
@@ -68,5 +68,5 @@ def agreement(
         f"reach {summary['max_kappa']:.2f}. Ranges are 95% bootstrap intervals."
     )
     different = both.filter(pl.col("first") != pl.col("second"))
-    different = different.rename(dict(zip(("modifier", "head"), sides(labelled_table(first)), strict=True)))
+    different = different.rename(dict(zip(("modifier", "head"), sides(sources["first"]), strict=True)))
     return Agreement("Cohen's κ", about, "kappa", table, summary, different)
