@@ -47,5 +47,5 @@ notebooks: .venv/.installed-dev
 	touch $@
 
 .venv/.installed-dev: .venv/.installed
-	$(BIN)/pip install "$(TORCH)" -e ".[cluster,dev,pretrained,spacy]"
+	$(BIN)/pip install "$(TORCH)" -e ".[app,cluster,dev,pretrained,spacy]"
 	touch $@

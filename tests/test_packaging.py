@@ -12,7 +12,8 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["
 
 def test_the_conda_environment_follows_pyproject():
     conda = set(re.findall(r"^ +- (\S+>=\S+)$", (ROOT / "environment.yml").read_text(), re.MULTILINE))
-    renamed = {pin.replace("torch", "pytorch").replace("smart-open", "smart_open") for pin in PROJECT["dependencies"]}
+    pins = PROJECT["dependencies"] + PROJECT["optional-dependencies"]["app"]
+    renamed = {pin.replace("torch", "pytorch").replace("smart-open", "smart_open") for pin in pins}
     assert conda == renamed | {"python" + PROJECT["requires-python"]}
 
 

@@ -7,19 +7,21 @@ if TYPE_CHECKING:
     from compoundlab.change.timeline import load_timeline as load_timeline
     from compoundlab.change.tracing import trace as trace
     from compoundlab.charts.atlas import atlas_chart as atlas_chart
+    from compoundlab.charts.bundle import load_figure as load_figure
     from compoundlab.charts.comparisons import frequency_chart as frequency_chart
     from compoundlab.charts.comparisons import neighbourhoods_chart as neighbourhoods_chart
     from compoundlab.charts.correlations import correlations_chart as correlations_chart
     from compoundlab.charts.correlations import difficulty_chart as difficulty_chart
     from compoundlab.charts.correlations import properties_chart as properties_chart
     from compoundlab.charts.correlations import variants_chart as variants_chart
-    from compoundlab.charts.figure import exploration_chart as exploration_chart
+    from compoundlab.charts.exploration import exploration_chart as exploration_chart
     from compoundlab.charts.findings import finding_chart as finding_chart
     from compoundlab.charts.findings import judgements_chart as judgements_chart
     from compoundlab.charts.guesses import fillings_chart as fillings_chart
     from compoundlab.charts.guesses import interpretation_chart as interpretation_chart
     from compoundlab.charts.leaderboard import leaderboard_chart as leaderboard_chart
     from compoundlab.charts.make_up import make_up_chart as make_up_chart
+    from compoundlab.charts.plane import plane_chart as plane_chart
     from compoundlab.charts.ranks import rank_chart as rank_chart
     from compoundlab.charts.ratings import distributions_chart as distributions_chart
     from compoundlab.charts.ratings import ratings_chart as ratings_chart
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
     from compoundlab.charts.relations import classification_chart as classification_chart
     from compoundlab.charts.relations import learning_chart as learning_chart
     from compoundlab.charts.scoreboard import scoreboard_chart as scoreboard_chart
+    from compoundlab.charts.tables import export_table as export_table
     from compoundlab.charts.timeline import timeline_chart as timeline_chart
     from compoundlab.composition.composer import Composer as Composer
     from compoundlab.composition.composer import Stop as Stop
@@ -84,6 +87,7 @@ if TYPE_CHECKING:
     from compoundlab.exploration.comparing import neighbour_quality as neighbour_quality
     from compoundlab.exploration.comparing import neighbourhood_overlap as neighbourhood_overlap
     from compoundlab.exploration.exploring import explore as explore
+    from compoundlab.laboratory.plane import Plane as Plane
     from compoundlab.laboratory.representations import Representations as Representations
     from compoundlab.paraphrases.filler import Paraphraser as Paraphraser
     from compoundlab.paraphrases.mining import mine_paraphrases as mine_paraphrases
@@ -128,6 +132,7 @@ _HOMES = {
     "Inventory": "relations.inventories",
     "Leaderboard": "composition.leaderboard",
     "Paraphraser": "paraphrases.filler",
+    "Plane": "laboratory.plane",
     "Prompt": "relations.prompts",
     "RELATION_MODELS": "relations.models",
     "Representations": "laboratory.representations",
@@ -157,8 +162,9 @@ _HOMES = {
     "encode_pictures": "corpus.pictures",
     "evaluate": "composition.evaluation",
     "evaluate_compositionality": "compositionality.evaluation",
-    "exploration_chart": "charts.figure",
+    "exploration_chart": "charts.exploration",
     "explore": "exploration.exploring",
+    "export_table": "charts.tables",
     "fillings_chart": "charts.guesses",
     "finding_chart": "charts.findings",
     "fit": "composition.fitting",
@@ -175,6 +181,7 @@ _HOMES = {
     "learning_chart": "charts.relations",
     "learning_curves": "relations.studies",
     "load_compounds": "datasets.catalogue",
+    "load_figure": "charts.bundle",
     "load_gold": "datasets.gold",
     "load_labels": "relations.annotation",
     "load_model": "composition.model",
@@ -192,6 +199,7 @@ _HOMES = {
     "neighbourhood_overlap": "exploration.comparing",
     "neighbourhoods_chart": "charts.comparisons",
     "path_coverage": "relations.studies",
+    "plane_chart": "charts.plane",
     "predict_compositionality": "compositionality.prediction",
     "properties_chart": "charts.correlations",
     "property_correlations": "compositionality.difficulty",

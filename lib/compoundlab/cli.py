@@ -1,7 +1,7 @@
 """The command line. Each command imports what it needs, so that --help answers at once."""
 
-import os
-import shutil
+import io
+import re
 import sys
 import warnings
 from pathlib import Path
@@ -10,8 +10,10 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
+from compoundlab.charts.rendering import DPI, check_figure_path
 from compoundlab.errors import InputError, check_choice
-from compoundlab.storage import atomic, shipped
+from compoundlab.serving import serve_app, serve_lab
+from compoundlab.storage import atomic
 
 app = typer.Typer(
     help="Teach and explore what noun compounds mean.",
@@ -27,6 +29,10 @@ Language = Annotated[str, Option(help="A code. English and German spelling are k
 MinCount = Annotated[int, Option(min=1, help="Occurrences that a word needs.")]
 Format = Annotated[str | None, Option(help="text, jsonl, parquet, conllu or vertical, if the ending doesn't say.")]
 Tagger = Annotated[str | None, Option(help="A spaCy pipeline that gives plain text its lemmas and word classes.")]
+Browser = Annotated[bool, Option(help="Open a browser.")]
+Port = Annotated[int | None, Option(min=1, max=65535, help="The port to listen on.")]
+Dpi = Annotated[int, Option(help="The resolution of a PNG.")]
+_FIGURE = "Save the figure: a name that ends in .svg, .pdf, .png or .html."
 Cluster = Annotated[str | None, Option(help="A Dask scheduler's address, in place of local processes.")]
 
 
@@ -37,29 +43,54 @@ def _of_method(text: str) -> Any:
 @app.command()
 def lab(
     folder: Annotated[Path, Argument(help="Where the notebooks are copied.")] = Path("compoundlab-notebooks"),
-    browser: Annotated[bool, Option(help="Open a browser.")] = True,
-    port: Annotated[int | None, Option(help="JupyterLab's port.")] = None,
+    browser: Browser = True,
+    port: Port = None,
 ) -> None:
-    """Copy the notebooks, never over your changes, and open JupyterLab on the first."""
-    notebooks = sorted(shipped("notebooks").glob("*.ipynb"))
-    for notebook in notebooks:
-        if not (folder / notebook.name).exists():
-            with atomic(folder / notebook.name) as temporary:
-                shutil.copyfile(notebook, temporary)
-    options = [] if browser else ["--no-browser"]
-    options += [] if port is None else [f"--port={port}"]
-    if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in most containers
-        options.append("--allow-root")
-    from jupyterlab.labapp import LabApp
+    """Copy the notebooks, never over your changes, and open JupyterLab on the start page."""
+    serve_lab(folder, browser, port)
 
-    os.chdir(folder)
-    LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{notebooks[0].name}", *options])
+
+@app.command("app")
+def serve(
+    space: Annotated[str, Option(help="The space to start in: a name or a path.")] = "en-wiki",
+    host: Annotated[str, Option(help="Where to listen. Beyond this machine, visitors need a token.")] = "127.0.0.1",
+    browser: Browser = True,
+    port: Port = None,
+) -> None:
+    """Serve the explorer and the atlas as a web page, without any code to see."""
+    if (path := Path(space).expanduser()).exists():
+        space = str(path.resolve())  # the page runs in another folder
+    if space != "en-wiki":
+        import compoundlab as cl
+
+        cl.load_space(space)  # so that a slip shows here, and not to each visitor
+    serve_app(space, host, browser, port)
+
+
+@app.command()
+def figure(
+    bundle: Annotated[Path, Argument(help="A figure's bundle, or the picture beside it.")],
+    out: Annotated[Path | None, Option(help=f"{_FIGURE} By default an SVG beside the bundle.")] = None,
+    dpi: Dpi = DPI,
+) -> None:
+    """Redraw a figure from its bundle, and print how it was made."""
+    from compoundlab.charts.bundle import load_figure
+
+    found = load_figure(bundle)
+    out = out or bundle.with_name(
+        re.sub(r"(\.(svg|png|pdf|html))?(\.bundle)?(\.zip)?$", "", bundle.name) + "-redrawn.svg"
+    )
+    print(found, "", found.provenance.get("python", ""), "", sep="\n")
+    saved = found.export(out, dpi, bundle=False)
+    is_same = found.svg == found.stored_svg
+    unlike = "differs from the stored one: the specification was changed, or fonts or vl-convert are other ones"
+    print(f"Saved {saved}. The drawing {'is identical to the stored one' if is_same else unlike}.")
 
 
 @app.command()
 def explore(
     compound: Annotated[str, Argument(help='A compound, such as "melting pot".')],
-    out: Annotated[Path | None, Option(help="Save the figure: a name that ends in .svg, .png or .pdf.")] = None,
+    out: Annotated[Path | None, Option(help=f"{_FIGURE} Its bundle goes beside it.")] = None,
     space: Annotated[str | None, Option(help="A space's name or path, if not the compound's language's.")] = None,
     composer: Annotated[str | None, Option(help="The composer, if not the default one.")] = None,
     compare: Annotated[str | None, Option(help="A second composer.")] = None,
@@ -67,6 +98,8 @@ def explore(
     hide_shared: Annotated[bool, Option(help="Pass over neighbours that share a constituent.")] = False,
     projection: Annotated[str, Option(help="umap, or pca, which needs no compiling.")] = "umap",
     corpus: Annotated[str | None, Option(help="A corpus from which the compound is quoted.")] = None,
+    dpi: Dpi = DPI,
+    column: Annotated[bool, Option(help="Lay the figure out for one column of a paper.")] = False,
 ) -> None:
     """Print a compound's composed and observed neighbours, and save their figure."""
     import compoundlab as cl
@@ -74,9 +107,7 @@ def explore(
 
     check_choice("projection", projection, METHODS)
     if out is not None:
-        from compoundlab.charts.theme import check_figure_path
-
-        check_figure_path(out)
+        check_figure_path(out, dpi)
     found = cl.explore(compound, space, composer or cl.DEFAULT_COMPOSER, compare, k, hide_shared)
     print(found, flush=True)
     if corpus is not None:
@@ -86,8 +117,8 @@ def explore(
             print(f"{left[-45:]:>45}  {match}  {right[:45]}")
     if out is not None:
         if projection == "umap":
-            print("\nDrawing the map. UMAP compiles first, which can take a minute.", file=sys.stderr)
-        print(f"Saved {found.save(out, projection)}")
+            print("\nDrawing the map. The first time, UMAP compiles for up to a minute.", file=sys.stderr)
+        print(f"Saved {found.save(out, projection, dpi=dpi, column=column)}")
 
 
 @app.command()
@@ -212,6 +243,8 @@ def convert(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a pipe has no ρ
+        sys.stdout.reconfigure(errors="replace")
     warnings.formatwarning = lambda message, *place, **more: f"Warning: {message}\n"
     try:
         app()

@@ -27,6 +27,10 @@ class UnknownWord(InputError, LookupError):
         super().__init__(f"“{shown}” is not in the space {space}.{hint}")
 
 
+class Unavailable(InputError):
+    """Data, a pretrained model or a package that can't be had here."""
+
+
 class TooLarge(InputError, MemoryError):
     """A job that is refused before it starts, because it would not fit in memory."""
 

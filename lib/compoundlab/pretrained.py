@@ -9,14 +9,10 @@ from typing import Any
 import torch
 
 from compoundlab.device import get_device, has_fast_bfloat16
-from compoundlab.errors import InputError
+from compoundlab.errors import InputError, Unavailable
 from compoundlab.progress import tracked
 
 INSTALL = "pip install transformers pillow"
-
-
-class Unavailable(InputError):
-    """A pretrained model that can't be had here."""
 
 
 def load_pretrained(name: str, reader: str) -> tuple[Any, Any]:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from torch import Tensor
 
 # The newest version of each stored format. See docs/formats.md before raising one.
-FORMAT_VERSIONS = {"space": 2, "model": 1, "timeline": 1, "labels": 1, "checkpoint": 1}
+FORMAT_VERSIONS = {"space": 2, "model": 1, "timeline": 1, "labels": 1, "figure": 1, "checkpoint": 1}
 
 
 def shipped(folder: str) -> Path:
@@ -58,6 +58,12 @@ def atomic(path: str | Path) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
+def write_bytes(path: str | Path, content: bytes) -> Path:
+    with atomic(path) as temporary:
+        temporary.write_bytes(content)
+    return Path(path).expanduser()
+
+
 def write_container(path: str | Path, kind: str, tensors: dict[str, Tensor], header: dict[str, Any]) -> None:
     from safetensors import SafetensorError
     from safetensors.torch import save_file
@@ -85,8 +91,12 @@ def read_container(path: str | Path, kind: str) -> tuple[dict[str, Tensor], dict
             tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 (not a dict)
     except (SafetensorError, KeyError, ValueError) as error:
         raise InputError(f"{path} is not a saved compoundlab {kind}, or it is cut off.") from error
+    check_version(path, header, kind)
+    return tensors, header
+
+
+def check_version(path: Path, header: dict[str, Any], kind: str) -> None:
     if header["format"] != kind:
         raise InputError(f"{path} holds a {header['format']}, not a {kind}.")
     if header["version"] > FORMAT_VERSIONS[kind]:
         raise InputError(f"{path} was saved by a newer compoundlab. Upgrade to open it.")
-    return tensors, header

@@ -48,12 +48,12 @@ def test_the_figure_is_valid_and_exports(tmp_path):
     } <= set(shown)
     assert found.save(tmp_path / "a.PNG").read_bytes().startswith(b"\x89PNG")
     assert found.save(tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
-    with pytest.raises(cl.InputError, match="ends in .svg, .png or .pdf"):
+    with pytest.raises(cl.InputError, match="ends in .svg, .png, .pdf"):
         found.save(tmp_path / "a.doc")
 
 
 def test_users_text_stays_text():
     words = ["<b>", "it's", '"+x+"', "=SUM(A1)", "&amp;", "<b>_it's"]
     space = cl.Space(words, torch.randn(6, 4, generator=torch.Generator().manual_seed(0)))
-    shown = texts(cl.explore("<b> it's", space, "addition").chart("pca").render("svg"))
+    shown = texts(cl.explore("<b> it's", space, "addition").chart("pca").bundle().svg)
     assert {'"+x+"', "=SUM(A1)", "&amp;", "<b> (modifier)"} <= set(shown)

@@ -63,6 +63,6 @@ def test_the_paired_test(reports):
 
 def test_a_report_shows_its_n_and_its_chart(reports):
     assert "n = 100" in repr(reports[0]) and "n = 100" in reports[0]._repr_html_()
-    svg = cl.rank_chart(*reports).render("svg").decode()
+    svg = cl.rank_chart(*reports).bundle().svg
     assert "kernel (n = 100)" in svg and "addition (n = 100)" in svg
     assert "image/svg+xml" in reports[0].chart()._repr_mimebundle_()

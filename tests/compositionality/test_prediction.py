@@ -146,7 +146,7 @@ def test_the_variants_follow_their_compounds(english):
         and found.table["n"].n_unique() == 1
         and found.table.filter(function="ADD")["rho"].min() > 0.1
     )
-    assert b"automatic" in found.chart().render("svg")
+    assert b"automatic" in found.chart().bundle().svg.encode()
 
 
 def test_the_printed_german_ratings_are_all_there():

@@ -22,14 +22,14 @@ def test_overlap_by_hand():
 def test_a_rotated_space_agrees_with_itself(toy):
     turned = cl.Space(toy.words, toy.vectors @ torch.linalg.qr(torch.randn(16, 16)).Q)
     found = cl.neighbourhood_overlap(toy, turned)
-    assert found.table["overlap"].mean() > 0.99 and b"agree" in found.chart().render("svg")
+    assert found.table["overlap"].mean() > 0.99 and b"agree" in found.chart().bundle().svg.encode()
 
 
 def test_frequent_compounds_have_better_neighbours(sotu):
     found = cl.neighbour_quality(cl.build_space(sotu, "counts"))
     confirmed, rare = (found.summary.filter(measure=name)["value"] for name in ("confirmed", "rare"))
     assert confirmed[0] < confirmed[3] and rare[0] > rare[3]
-    assert b"en-wiki" in found.chart().render("svg")
+    assert b"en-wiki" in found.chart().bundle().svg.encode()
 
 
 def test_spaces_without_common_words_are_refused(toy, english):

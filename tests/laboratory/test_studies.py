@@ -28,7 +28,7 @@ def test_more_dimensions_give_better_ranks(german):
 
 def test_dropout_is_really_applied(toy):
     board = lab.dropout(toy, ["wmask"])
-    assert board.table["cosine_distance"].n_unique() == 4 and "dropout" in board.chart().render("svg").decode()
+    assert board.table["cosine_distance"].n_unique() == 4 and "dropout" in board.chart().bundle().svg
 
 
 def test_unseen_constituents_are_what_their_label_says(german):
@@ -65,7 +65,7 @@ def test_failures_agree_with_the_explorer(german):
     assert found.table["cosine"].is_sorted() and len(found.table) == len(cl.load_compounds(german))
     row = found.table.filter(compound="Löwenzahn").row(0, named=True)
     assert row["cosine"] == pytest.approx(cl.explore("Löwenzahn").scores["cosine"][0], abs=1e-4)
-    assert row["percentile"] < 10 and "Löwenzahn" in found.chart().render("svg").decode()
+    assert row["percentile"] < 10 and "Löwenzahn" in found.chart().bundle().svg
 
 
 @pytest.mark.parametrize("full", [False, True])
@@ -113,7 +113,7 @@ def test_similarity_judgements(mirror, english):
     row = found.table.filter(composer="addition").row(0, named=True)
     assert row["rho"] == pytest.approx(spearmanr(found.pairs["addition"], found.pairs["rating"]).statistic)
     assert row["low"] < row["rho"] < row["high"] and row["n"] + len(found.skipped) == 108
-    assert "Lapata" in found.chart().render("svg").decode()
+    assert "Lapata" in found.chart().bundle().svg
 
 
 @pytest.mark.parametrize(

@@ -125,8 +125,8 @@ def test_a_report_and_its_studies(toy, labelled, toy_paths):
     assert cl.memorisation(good).table.select("name", "accuracy").row(0) == ("the head's usual relation", 1)
     assert cl.where_paths_help(poor, good, toy_paths).table["n"].sum() == 200
     curves = cl.learning_curves(labelled, "baseline-4", shares=[0.05, 1], space=toy)
-    assert curves.table["f1"].is_sorted() and b"training pairs" in curves.chart().render("svg")
-    assert b"R0" in poor.chart().render("svg")
+    assert curves.table["f1"].is_sorted() and b"training pairs" in curves.chart().bundle().svg.encode()
+    assert b"R0" in poor.chart().bundle().svg.encode()
 
 
 @pytest.mark.parametrize("by", ["modifier", "head", "both"])

@@ -17,7 +17,7 @@ def test_the_neighbours_follow_the_settings(sotu):
     builder.window, builder.contexts, builder.weighting = 2, "nouns", "lmi"
     expected = cl.build_space(sotu, cl.Counts(2, "nouns", "lmi", "sparse")).neighbours("navy")
     assert builder.table.tail(10)["word"].equals(expected["word"]) and builder.pinned.window == 5
-    assert "Strongest contexts" in builder.chart().render("svg").decode()
+    assert "Strongest contexts" in builder.chart().bundle().svg
 
 
 def test_mistakes_are_shown_and_can_be_undone(topics):

@@ -29,7 +29,7 @@ def test_the_blank_moves(toy, toy_paraphrases):
     widget.pattern = "w0"
     assert "two of the three" in widget.error
     widget.head = ""
-    assert widget.result.slot == "head" and b"___ w0 w5" in widget.chart().render("svg")
+    assert widget.result.slot == "head" and b"___ w0 w5" in widget.chart().bundle().svg.encode()
     widget.close()
 
 

@@ -47,7 +47,7 @@ def test_hardness_follows_its_controls(toy, ratings):
     assert set(widget.table["n"]) == {20}
     widget.thirds = True
     widget.select("head family: middle")
-    assert len(widget.selection) == 40 and b"head family: middle" in widget.chart().render("svg")
+    assert len(widget.selection) == 40 and b"head family: middle" in widget.chart().bundle().svg.encode()
 
 
 def test_time_travel(tmp_path):

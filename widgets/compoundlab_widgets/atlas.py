@@ -1,6 +1,5 @@
 """The atlas: all compounds of a space on a UMAP and a PCA map."""
 
-import atexit
 import threading
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -14,7 +13,7 @@ import traitlets
 from numpy.typing import NDArray
 
 from compoundlab.charts import atlas as charts
-from compoundlab.charts.theme import Figure
+from compoundlab.charts.figure import Figure
 from compoundlab.composition.registry import DEFAULT_COMPOSER
 from compoundlab.datasets.catalogue import DEFAULT_SPACE
 from compoundlab.errors import InputError, check_choice
@@ -22,19 +21,19 @@ from compoundlab.exploration.atlas import FAMILIES, POSITIONS, Atlas, Layout
 from compoundlab.spaces.layout import MAX_NEIGHBOURS, UmapSettings
 from compoundlab.spaces.space import Space
 from compoundlab.spelling import readable
-from compoundlab_widgets.background import Background
 from compoundlab_widgets.compound_list import CompoundList, TableTrait
+from compoundlab_widgets.latest import Latest
 from compoundlab_widgets.layout import labelled, row
-from compoundlab_widgets.save_button import SaveButton
+from compoundlab_widgets.save_bar import SaveBar
 from compoundlab_widgets.scatter import Scatter
 from compoundlab_widgets.search_box import SearchBox
-from compoundlab_widgets.status import Status
+from compoundlab_widgets.view import Step, View
 
 _UMAP = list(asdict(UmapSettings()))
 _FINDS = {"compounds": "compounds", "head's family": "head", "modifier's family": "modifier", "either family": "either"}
 
 
-class AtlasMap(w.VBox):
+class AtlasMap(View):
     """The first three arguments are those of `compoundlab.Atlas`. The others are traits, as is `selection`."""
 
     colour = traitlets.Unicode("cosine")
@@ -57,10 +56,11 @@ class AtlasMap(w.VBox):
         super().__init__(**traits)
         table = self.atlas.table
         self._layouts: dict[str, Layout] = {"pca": self.atlas.layout("pca")}
-        self._wanted: dict[str, Any] | None = None  # UMAP's settings that are being worked on
-        self._shown: dict[str, Any] | None = None  # and those of the map on view
-        self._lock, self._worker = threading.RLock(), Background(self._lay_out_umap)
-        self._status, self._list = Status(on_stop=self._stop, on_resume=self._ask), CompoundList()
+        self._given = {"space": self.atlas.space, "compounds": compounds, "composer": composer}
+        self._chosen: Any = ()  # the selection, as the figure is given it
+        self._shown: dict[str, Any] | None = None  # UMAP's settings for the map on view
+        self._lock, self._latest = threading.Lock(), Latest(self._show, self.atlas.process.stop)
+        self._status, self._list = self._latest.status, CompoundList()
         labels = [readable(word) for word in table["compound"]]
         prominence = charts.by_prominence(table).astype(np.int32).tobytes()
         self._maps = Scatter(self._select_rows, labels=labels, prominence=prominence)
@@ -69,7 +69,6 @@ class AtlasMap(w.VBox):
             self.observe(handler, names)
             handler()
         self.select([])
-        atexit.register(self._end)
 
     @traitlets.validate("colour", *_UMAP)
     def _check(self, proposal: Any) -> Any:
@@ -82,7 +81,7 @@ class AtlasMap(w.VBox):
     @property
     def table(self) -> pl.DataFrame:
         """All compounds with their UMAP positions. It waits for the layout."""
-        self._worker.join()
+        self._latest.wait()
         return self.atlas.positions(**self._settings())
 
     def select(self, compounds: pl.DataFrame | Sequence[str]) -> None:
@@ -92,27 +91,34 @@ class AtlasMap(w.VBox):
 
     def search(self, text: str) -> None:
         """Select the compound that ``text`` names, or else all that contain it."""
-        self._select_found(self.atlas.search(text), f"No compound on the map contains “{text}”.")
+        self._select_found(
+            self.atlas.search(text), ("search", (text,), {}), f"No compound on the map contains “{text}”."
+        )
 
     def family(self, word: str, position: str = "either") -> None:
         """Select the compounds with this ``"head"``, ``"modifier"`` or ``"either"``."""
         role = "a constituent" if position == "either" else f"its {position}"
-        self._select_found(self.atlas.family(word, position), f"No compound on the map has “{word}” as {role}.")
+        self._select_found(
+            self.atlas.family(word, position),
+            ("family", (word, position), {}),
+            f"No compound on the map has “{word}” as {role}.",
+        )
 
     def chart(self) -> Figure:
-        self._worker.join()
-        return self.atlas.chart(self.colour, self.positions, self.selection, **self._settings())
-
-    def save(self, path: str | Path) -> Path:
-        """Write both whole maps as SVG, PNG or PDF, with the present colours, positions and selection."""
-        return self.chart().export(path)
+        self._latest.wait()
+        return self.atlas.chart(self.colour, self.positions, self._chosen, **self._settings())
 
     def close(self) -> None:
         if hasattr(self, "_list"):
-            self._end()
+            self._latest.close()
             self._list.close()
-            atexit.unregister(self._end)
         super().close()
+
+    def _arguments(self) -> dict[str, Any]:
+        return self._given | self._changed("colour", "positions", *_UMAP)
+
+    def _title(self) -> str:
+        return f"atlas {self.atlas.space.name}"
 
     def _lay_out(self) -> None:
         slow = {"continuous_update": False}
@@ -132,13 +138,12 @@ class AtlasMap(w.VBox):
         for control in (self._box, self._kind):
             control.observe(self._find, "value")
         colour, positions, *umap = controls.values()
-        save = SaveButton(lambda: (f"atlas {self.atlas.space.name}", self.chart()))
         self.children = [
             row(self._kind, self._box, colour, positions),
             row(*umap),
             self._status,
             self._maps,
-            save,
+            SaveBar(self),
             self._list,
         ]
 
@@ -158,14 +163,18 @@ class AtlasMap(w.VBox):
         except InputError as error:
             self._status.fail(error)
 
-    def _select_found(self, found: pl.DataFrame, otherwise: str) -> None:
+    def _select_found(self, found: pl.DataFrame, step: Step, otherwise: str) -> None:
         if found.is_empty():
             raise InputError(otherwise)
-        self.select(found)
+        self._select_rows(self.atlas.places(found), step)
+        self._chosen = found  # whose origin is shorter than its list
+        self._maps.zoom_to_selection()
 
-    def _select_rows(self, rows: NDArray[np.int32]) -> None:
+    def _select_rows(self, rows: NDArray[np.int32], step: Step | None = None) -> None:
         self._maps.selected = rows.astype(np.int32).tobytes()
         table = self.atlas.table[rows]
+        self._chosen = tuple(table["compound"])
+        self._steps = (step or ("select", (list(self._chosen),), {}),) * bool(len(table))
         caption = f"{len(table):,} selected. Click one to explore it." if len(table) else ""
         self._list.show(table, caption, lambda row: (self.atlas.space, self.atlas.composer))
         self.set_trait("selection", table)
@@ -191,38 +200,16 @@ class AtlasMap(w.VBox):
         return {name: getattr(self, name) for name in _UMAP}
 
     def _ask(self, change: Any = None) -> None:
-        with self._lock:
-            self._wanted = self._settings()
-            self._status.clear()
+        settings = self._settings()
+
+        def work() -> tuple[dict[str, Any], Layout]:
             self._status.work("UMAP is laying out the map. The first time, it compiles for up to a minute.", None)
+            return settings, self.atlas.layout(**settings)
+
+        self._place()
+        self._latest.request(work)
+
+    def _show(self, found: tuple[dict[str, Any], Layout] | None) -> None:
+        if found is not None:
+            self._shown, self._layouts["umap"] = found
             self._place()
-        self._worker.wake()
-
-    def _stop(self) -> None:
-        with self._lock:
-            self._wanted = None
-            self._status.rest()
-            self._status.offer_resume()
-        self.atlas.process.stop()
-
-    def _end(self) -> None:
-        self._stop()
-        self._worker.join()
-
-    def _lay_out_umap(self) -> bool:
-        if (wanted := self._wanted) is None:
-            return False
-        try:
-            found = self.atlas.layout(**wanted)
-        except Exception as error:
-            with self._lock:
-                if self._wanted is wanted:
-                    self._status.fail(error)
-                    self._status.rest()
-            return False
-        with self._lock:
-            if self._wanted is wanted:
-                self._layouts["umap"], self._shown, self._wanted = found, wanted, None
-                self._status.rest()
-                self._place()
-        return False

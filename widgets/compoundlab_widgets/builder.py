@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
+from typing import Any
 
 import ipywidgets as w
 import traitlets
@@ -100,6 +101,9 @@ class SpaceBuilder(Study):
 
     def _title(self) -> str:
         return f"neighbours of {self.word}"
+
+    def _arguments(self) -> dict[str, Any]:
+        return self._now("corpus", "word", "window", "contexts", "weighting", "reduction", "pinned")
 
     def _work(self) -> Callable[[], Drawn]:
         word, methods = self.word, dict.fromkeys((self.pinned, self.method))

@@ -10,8 +10,9 @@ function render({ model, el }) {
   const frame = make("div", el);
 
   function draw() {
-    const { caption: text, columns = [], numeric, rows = [], order, more } = model.get("page");
+    const { caption: text, columns = [], numeric, rows = [], opens, order, more } = model.get("page");
     const scrolled = rows.length > 100 ? frame.scrollTop : 0;
+    const focused = [...frame.querySelectorAll("button")].indexOf(document.activeElement);
     caption.textContent = text ?? "";
     frame.replaceChildren();
     frame.hidden = rows.length === 0;
@@ -26,7 +27,8 @@ function render({ model, el }) {
     const body = make("tbody", table);
     rows.forEach(([compound, ...cells], n) => {
       const line = make("tr", body);
-      make("button", make("td", line), compound).onclick = () => {
+      if (!opens) make("td", line, compound);
+      else make("button", make("td", line), compound).onclick = () => {
         body.querySelector(".cl-open")?.classList.remove("cl-open");
         line.classList.add("cl-open");
         model.send({ open: n });
@@ -39,6 +41,7 @@ function render({ model, el }) {
     });
     if (more) make("button", frame, `Show more (${more.toLocaleString("en")} left)`).onclick = () => model.send({ more });
     frame.scrollTop = scrolled;
+    frame.querySelectorAll("button")[focused]?.focus({ preventScroll: true }); // sorting by keyboard keeps its place
   }
   model.on("change:page", draw);
   draw();

@@ -16,6 +16,7 @@ from compoundlab_widgets.explorer import Explorer
 
 PAGE = 100
 _HIDDEN = ("share", "occurrences", "length", "fold")
+Origin = Callable[[dict[str, Any]], tuple[Space, str]]
 
 
 class _Table(anywidget.AnyWidget):
@@ -35,13 +36,14 @@ class CompoundList(w.VBox):
         self._view.on_msg(lambda _, message, buffers: self._handle(message))
         super().__init__([self._view])
 
-    def show(self, table: pl.DataFrame, caption: str, origin: Callable[[dict[str, Any]], tuple[Space, str]]) -> None:
+    def show(self, table: pl.DataFrame, caption: str, origin: Origin | None = None) -> None:
         """``origin(row)`` gives the space and the composer in which a row's compound is opened."""
         self.table, self._caption, self._origin = table, caption, origin
         self._shown, self._order, self._length = table, None, PAGE
         self._update()
 
     def explore(self, row: dict[str, Any]) -> None:
+        assert self._origin is not None
         space, composer = self._origin(row)
         compound = readable(row["compound"])
         if self._ratings is not None and not compound_index(space).find(compound):  # a closed one that isn't listed
@@ -76,6 +78,7 @@ class CompoundList(w.VBox):
             "columns": columns,
             "numeric": [part[name].dtype.is_numeric() for name in columns],
             "rows": [[_cell(name, row[name]) for name in columns] for row in part.iter_rows(named=True)],
+            "opens": self._origin is not None,
             "order": self._order,
             "more": len(self._shown) - len(part),
         }

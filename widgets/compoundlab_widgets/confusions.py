@@ -55,6 +55,7 @@ class Confusions(Study):
             return classifier, classifier.evaluate(split.test)
 
         self._fitted, self._list, self._choices = fitted, CompoundList(), list(dict.fromkeys([_OWN, *_INPUTS, inputs]))
+        self._given = {"source": source, **options}
         self.model, self.by, self.inputs = model, by, inputs
         models = {f"{name} ({design.about})": name for name, design in RELATION_MODELS.items()}
         controls = {
@@ -81,15 +82,22 @@ class Confusions(Study):
         for label in (relation, predicted):
             check_choice("relation", str(label), list(map(str, report.labels)))
         rows = report.table.filter(relation=relation, predicted=predicted).sort("probability", descending=True)
+        self._steps = (("select", (relation, predicted), {}),)
         self.set_trait("selection", rows)
         self._panels.specs = specs(draw_classification(report, (relation, predicted)))
         shown = rows.select(compound=pl.concat_str(pl.nth(0, 1), separator=" "), probability="probability")
-        caption = f"{len(rows):,} of {relation} taken for {predicted}. Click one to explore it."
-        self._list.show(shown, caption, lambda _: (space, usable_composer(space)))
+        caption = f"{len(rows):,} of {relation} taken for {predicted}."
+        if "head" in rows:
+            self._list.show(shown, f"{caption} Click one to explore it.", lambda _: (space, usable_composer(space)))
+        else:
+            self._list.show(shown.rename({"compound": "pair"}), caption)
 
     def _name(self) -> str:
         is_own = self.inputs == _OWN or not RELATION_MODELS[self.model].inputs
         return self.model if is_own else f"{self.model}: {self.inputs}"
+
+    def _arguments(self) -> dict[str, Any]:
+        return self._given | self._now("model", "by", "inputs")
 
     def _work(self) -> Callable[[], Drawn]:
         name, by = self._name(), self.by
@@ -103,8 +111,4 @@ class Confusions(Study):
     def _show(self, found: Drawn | None) -> None:
         super()._show(found)
         self.set_trait("selection", pl.DataFrame())
-        self._list.show(
-            self.selection,
-            "Click a cell to list its pairs." * (found is not None),
-            lambda _: (self.classifier.space, "addition"),
-        )
+        self._list.show(self.selection, "Click a cell to list its pairs." * (found is not None))

@@ -10,6 +10,7 @@ import ipywidgets as w
 import polars as pl
 import traitlets
 
+from compoundlab.charts.figure import Figure
 from compoundlab.charts.maps import draw_map
 from compoundlab.charts.neighbours import draw_lists
 from compoundlab.composition.registry import COMPOSERS, DEFAULT_COMPOSER, PHRASE_ENCODERS, composer_class
@@ -29,10 +30,11 @@ from compoundlab_widgets.concordance import Concordance
 from compoundlab_widgets.layout import button, labelled, row
 from compoundlab_widgets.live import LiveExploration, Settings
 from compoundlab_widgets.panels import Panels
-from compoundlab_widgets.save_button import SaveButton
+from compoundlab_widgets.save_bar import SaveBar
 from compoundlab_widgets.search_box import SearchBox
 from compoundlab_widgets.space_picker import SpacePicker, SpaceTrait
 from compoundlab_widgets.status import Status
+from compoundlab_widgets.view import View
 
 _STATE = [field.name for field in fields(Settings)]
 _TRAITS = [name for name in _STATE if name != "ratings"]
@@ -40,12 +42,12 @@ _TRAITS = [name for name in _STATE if name != "ratings"]
 _NONE_AS_TEXT = (lambda name: name or "none", lambda text: None if text == "none" else text)
 
 
-class Explorer(w.VBox):
+class Explorer(View):
     """Pick a compound and compare what its parts predict with what the corpus shows.
 
     The arguments are those of `compoundlab.explore`, and a ``corpus`` from which the compound is quoted.
     Each but ``ratings`` is also a trait that can be read, set and observed.
-    `result`, `table`, `scores`, `map`, `error` and `save` wait for work that is still under way.
+    `result`, `table`, `scores`, `map`, `error`, `chart` and `save` wait for work that is still under way.
     """
 
     compound = traitlets.Unicode()
@@ -127,9 +129,8 @@ class Explorer(w.VBox):
         self._live.wait(for_map=True)
         return self.result.map(self._live.method)
 
-    def save(self, path: str | Path) -> Path:
-        """Write the figure as SVG, PNG or PDF."""
-        return self.result.save(path, self.map.method)
+    def chart(self) -> Figure:
+        return self.result.chart(self.map.method)
 
     def show(self, compound: str, space: str | Path | Space, composer: str) -> None:
         """Change all three at once, so that nothing is fitted for a state in between."""
@@ -145,6 +146,12 @@ class Explorer(w.VBox):
         self._concordance.close()
         super().close()
 
+    def _arguments(self) -> dict[str, Any]:
+        return self._now(*_STATE, "corpus")
+
+    def _title(self) -> str:
+        return self.result.compound.label
+
     def _lay_out(self) -> None:
         controls = {
             "compound": SearchBox(lambda text: complete(text, self.space), label="Type a compound"),
@@ -158,7 +165,7 @@ class Explorer(w.VBox):
             traitlets.link((self, name), (control, "value"), _NONE_AS_TEXT if name == "compare" else None)
         search, *settings = controls.values()
         self._examples, self._heading, self._panels = row(), w.HTML(), Panels(on_click=self._go_to)
-        self._save = SaveButton(lambda: (self.result.compound.label, self.result.chart(self._live.method)))
+        self._save = SaveBar(self)
         self.children = [
             row(search, self._examples),
             row(*settings),
@@ -218,7 +225,7 @@ def _heading(found: Exploration) -> str:
         (found.about.get("gloss"), "opacity: 0.75"),
         (found.figures, "font-weight: 600; white-space: pre-wrap"),
         (" ".join(reading.sentences), ""),
-        (" ".join(reading.cautions), "border-left: 3px solid #c44f00; padding-left: 8px"),
+        (" ".join(reading.cautions), "border-left: 3px solid #5e4599; padding-left: 8px"),
         *((line, "") for line in found.literalness),
     ]
     body = "".join(f'<div style="margin: 3px 0; {style}">{escape(text)}</div>' for text, style in lines if text)

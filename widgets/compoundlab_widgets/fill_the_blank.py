@@ -1,6 +1,7 @@
 """Three boxes for a paraphrase, of which the model fills the blank one."""
 
 from collections.abc import Callable
+from typing import Any
 
 import ipywidgets as w
 import traitlets
@@ -31,6 +32,9 @@ class FillTheBlank(Study):
             for slot in SLOTS
         }
         self._start(boxes, [w.HTML("Leave one box blank, and press Enter."), row(*boxes.values())])
+
+    def _arguments(self) -> dict[str, Any]:
+        return self._now(*SLOTS) | {"paraphraser": self._paraphraser}
 
     def _work(self) -> Callable[[], Drawn]:
         slots = self.modifier, self.head, self.pattern

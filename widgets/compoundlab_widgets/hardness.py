@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import ipywidgets as w
 import polars as pl
@@ -61,6 +62,7 @@ class Hardness(Study):
         groups = {group_name(*key): key for key in self.table.select("property", "group").iter_rows()}
         check_choice("group", name, list(groups))
         column, group = groups[name]
+        self._steps = (("select", (name,), {}),)
         members = self.result.compounds.filter(property=column, group=group)
         self.set_trait(
             "selection", members.select(*dict.fromkeys(("compound", "modifier", "head", column, "score", "rating")))
@@ -71,6 +73,13 @@ class Hardness(Study):
             f"{name}. Click a compound to explore it.",
             lambda _: (self._space, usable_composer(self._space)),
         )
+
+    def _arguments(self) -> dict[str, Any]:
+        return self._now("n", "thirds", "side") | {
+            "predicted": self._predicted,
+            "properties": self._properties,
+            "space": self._space,
+        }
 
     def _work(self) -> Callable[[], Drawn]:
         n, thirds, side = self.n, self.thirds, self.side
@@ -84,4 +93,4 @@ class Hardness(Study):
     def _show(self, found: Drawn | None) -> None:
         super()._show(found)
         self.set_trait("selection", pl.DataFrame())
-        self._list.show(self.selection, "Click a row to list its compounds.", lambda _: (self._space, "addition"))
+        self._list.show(self.selection, "Click a row to list its compounds.")

@@ -1,6 +1,7 @@
 """Type a compound or two words, and see their likely relations."""
 
 from collections.abc import Callable
+from typing import Any
 
 import traitlets
 
@@ -31,6 +32,9 @@ class Interpreter(Study):
             label="Type a compound" if is_compound else "Type two words",
         )
         self._start({"text": box}, [row(box)])
+
+    def _arguments(self) -> dict[str, Any]:
+        return self._now("classifier", "text")
 
     def _work(self) -> Callable[[], Drawn]:
         text = self.text

@@ -15,12 +15,13 @@ from compoundlab.relations.classifier import Classifier
 from compoundlab.relations.inventories import Inventory
 from compoundlab.relations.pairs import labelled_table
 from compoundlab.spelling import readable
+from compoundlab_widgets.view import Scripted
 
 MAX_COMPOUNDS = 50_000
 SUGGESTIONS = 3
 
 
-class Labeller(anywidget.AnyWidget):
+class Labeller(Scripted, anywidget.AnyWidget):
     """Each decision goes at once into ``path``, by default ``labels/ANNOTATOR.labels``, and work resumes from there.
 
     ``inventory`` is ``"hybrid"``, ``"collapsed"``, an `Inventory`, a list of relations, or a dict that describes
@@ -39,6 +40,8 @@ class Labeller(anywidget.AnyWidget):
         suggest: Classifier | None = None,
         language: str | None = None,
     ) -> None:
+        self._given: dict[str, Any] = {"compounds": compounds, "annotator": annotator, "inventory": inventory, "path": path}
+        self._given |= {"suggest": suggest, "language": language}
         table = check_table(labelled_table(compounds)).select(COLUMNS).unique(["modifier", "head"], keep="first")
         if not 0 < len(table) <= MAX_COMPOUNDS:
             raise InputError(f"Give between 1 and {MAX_COMPOUNDS:,} compounds to label.")
@@ -59,6 +62,9 @@ class Labeller(anywidget.AnyWidget):
 
     def __repr__(self) -> str:
         return f"<Labeller: {len(self.compounds):,} compounds, saved in {self.annotation.path.name}>"
+
+    def _arguments(self) -> dict[str, Any]:
+        return self._given
 
     def _suggested(self, classifier: Classifier | None) -> list[list[str]]:
         if classifier is None:

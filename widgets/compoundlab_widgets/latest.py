@@ -21,7 +21,8 @@ class _Outdated(Exception):
 class Latest(Generic[T]):
     """Calls ``show`` with the result of the newest request, or with None if it failed. Older ones are abandoned."""
 
-    def __init__(self, show: Callable[[T | None], None]) -> None:
+    def __init__(self, show: Callable[[T | None], None], interrupt: Callable[[], None] = lambda: None) -> None:
+        self._interrupt = interrupt  # ends work that reports no progress
         self.status = Status(on_stop=self.stop, on_resume=lambda: self.request(self._last))
         self._show, self._changed = show, threading.Condition()
         self._wanted: Callable[[], T] | None = None
@@ -35,12 +36,15 @@ class Latest(Generic[T]):
             self.status.clear()
         self._thread.wake()
 
-    @property
-    def error(self) -> str | None:
+    def wait(self) -> None:
         with self._changed:
             while self._wanted is not None:
                 self._changed.wait(0.1)  # in short spells, so that an interrupt gets through everywhere
-            return self.status.error
+
+    @property
+    def error(self) -> str | None:
+        self.wait()
+        return self.status.error
 
     @property
     def result(self) -> T:
@@ -53,6 +57,7 @@ class Latest(Generic[T]):
             if self._wanted is not None:
                 self._finish(None, InputError("It was stopped."))
                 self.status.offer_resume()
+                self._interrupt()
 
     def close(self) -> None:
         self.stop()

@@ -4,20 +4,21 @@ from dataclasses import fields
 from typing import Any
 
 import ipywidgets as w
+import polars as pl
 import traitlets
 
-from compoundlab.charts.drawing import drawn
+from compoundlab.charts.figure import Figure
 from compoundlab.charts.plane import draw_plane
-from compoundlab.charts.theme import Figure
 from compoundlab.laboratory.plane import PARAMETERS, Plane
-from compoundlab_widgets.layout import WithPicture, labelled, reveal
+from compoundlab_widgets.layout import labelled, reveal
 from compoundlab_widgets.panels import Panels
-from compoundlab_widgets.save_button import SaveButton
+from compoundlab_widgets.save_bar import SaveBar
+from compoundlab_widgets.view import View
 
 _STATE = [field.name for field in fields(Plane)]
 
 
-class ToyPlane(WithPicture):
+class ToyPlane(View):
     """The traits are the composer, the angles of modifier and head, and the composer's parameters a, b and turn."""
 
     composer = traitlets.Enum(list(PARAMETERS), Plane.composer)
@@ -47,7 +48,7 @@ class ToyPlane(WithPicture):
         for name, control in self._controls.items():
             traitlets.link((self, name), (control, "value"))
         self._panels = Panels()
-        save = SaveButton(lambda: (f"toy {self.composer}", self.chart()))
+        save = SaveBar(self)
         self.children = [w.VBox(list(self._controls.values())), self._panels, save]
         self.observe(self._refresh, _STATE)
         self._refresh()
@@ -57,8 +58,18 @@ class ToyPlane(WithPicture):
         """Its ``composed`` vectors and their ``scores``."""
         return Plane(*(getattr(self, name) for name in _STATE))
 
+    @property
+    def table(self) -> pl.DataFrame:
+        return self.plane.table
+
     def chart(self) -> Figure:
-        return drawn([draw_plane(self.plane)])
+        return self.plane.chart()
+
+    def _arguments(self) -> dict[str, Any]:
+        return self._changed(*_STATE)
+
+    def _title(self) -> str:
+        return f"toy {self.composer}"
 
     def _refresh(self, change: Any = None) -> None:
         meanings = PARAMETERS[self.composer]

@@ -41,6 +41,7 @@ class Predictions(Study):
         method: str = "evidence",
         side: str | None = None,
     ) -> None:
+        self._source = ratings
         self.ratings = load_ratings(ratings, language=load_space(space).language)
         super().__init__(on_click=self.explore, on_brush=lambda brush: self.select(**brush))
         sides = rated_sides(self.ratings)
@@ -68,13 +69,18 @@ class Predictions(Study):
         """List the compounds within these ranges, as a brush does."""
         if not all(ends is None or isinstance(ends, tuple | list) for ends in (score, rating)):
             raise InputError("A range is a pair of numbers, such as rating=(0, 2).")
-        self._list_only(self.table, score=score, rating=rating)
+        ranges = {name: ends for name, ends in (("score", score), ("rating", rating)) if ends}
+        self._steps = (("select", (), ranges),) * bool(ranges)
+        self._list_only(self.table, **ranges)
 
     def explore(self, compound: str) -> None:
         rows = [row for row in self.table.to_dicts() if token(row["compound"]).casefold() == token(compound).casefold()]
         if not rows:
             raise InputError(f"“{compound}” is not among the scored compounds.")
         self._list.explore(rows[0])
+
+    def _arguments(self) -> dict[str, Any]:
+        return self._now("space", "method", "side") | {"ratings": self._source}
 
     def _work(self) -> Callable[[], Drawn]:
         space, method, side = self.space, self.method, self.side
@@ -92,10 +98,8 @@ class Predictions(Study):
         super()._show(found)
         self._list_only(pl.DataFrame() if found is None else found[0].table)
 
-    def _list_only(self, table: pl.DataFrame, **ranges: tuple[float, float] | None) -> None:
-        table = table.filter(
-            True, *(pl.col(name).is_between(min(ends), max(ends)) for name, ends in ranges.items() if ends)
-        )
+    def _list_only(self, table: pl.DataFrame, **ranges: tuple[float, float]) -> None:
+        table = table.filter(True, *(pl.col(name).is_between(min(ends), max(ends)) for name, ends in ranges.items()))
         self.set_trait("selection", table)
         caption = f"{len(table):,} compounds. A positive gap: the model finds it more literal. Click one to explore it."
         composer = self.method if self.method in COMPOSERS else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from html import escape
+from typing import Any
 
 import ipywidgets as w
 import polars as pl
@@ -23,7 +24,7 @@ class RateYourself(Study):
     def __init__(self, predicted: pl.DataFrame, n: int = 8, seed: int = 0) -> None:
         self.compounds = compounds_to_rate(predicted, n, seed)
         super().__init__()
-        self._predicted, self._compared = predicted, False
+        self._predicted, self._seed, self._compared = predicted, seed, False
         style = {"button_width": "38px"}
         self._scales = {
             word: w.ToggleButtons(options=range(SCALE + 1), value=None, style=style) for word in self.compounds
@@ -56,8 +57,12 @@ class RateYourself(Study):
         if self._compared:
             super()._refresh()
 
+    def _arguments(self) -> dict[str, Any]:
+        return {"predicted": self._predicted, "n": len(self.compounds), "seed": self._seed}
+
     def _work(self) -> Callable[[], Drawn]:
         answers = self.answers
+        self._steps = (("rate", (answers,), {}),)
 
         def work() -> Drawn:
             found = compare_ratings(self._predicted, answers)

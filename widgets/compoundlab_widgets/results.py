@@ -1,11 +1,11 @@
 """From a score to the compounds behind it."""
 
-from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from compoundlab.charts import findings, leaderboard, theme
+from compoundlab.charts.figure import Figure
 from compoundlab.charts.ranks import rank_boxes, rank_curves
 from compoundlab.composition.leaderboard import Leaderboard
 from compoundlab.errors import InputError, check_choice
@@ -13,24 +13,25 @@ from compoundlab.laboratory.finding import Finding
 from compoundlab.spaces.space import Space
 from compoundlab_widgets.compound_list import CompoundList, TableTrait
 from compoundlab_widgets.explorer import Explorer
-from compoundlab_widgets.layout import WithPicture
 from compoundlab_widgets.panels import Panels
-from compoundlab_widgets.save_button import SaveButton
+from compoundlab_widgets.save_bar import SaveBar
+from compoundlab_widgets.view import View
 
 
-class Results(WithPicture):
+class Results(View):
     """A leaderboard or another study's result. Dragging over a chart lists compounds, and a click opens one.
 
-    `selection` is the listed table, and can be observed.
+    `selection` is the listed table, and can be observed. With ``learning``, the saved figure has the learning curves.
     """
 
     selection = TableTrait(read_only=True)
 
-    def __init__(self, result: Leaderboard | Finding) -> None:
+    def __init__(self, result: Leaderboard | Finding, learning: bool = False) -> None:
+        self.learning = learning
         self._panels = Panels(on_click=lambda name: self.select(name=name), on_brush=lambda brush: self.select(**brush))
         self._list = CompoundList()
-        save = SaveButton(lambda: (self.result.title, self.chart()))
-        super().__init__([self._panels, save, self._list])
+        super().__init__()
+        self.children = [self._panels, SaveBar(self), self._list]
         self.show(result)
 
     def show(self, result: Leaderboard | Finding) -> None:
@@ -59,12 +60,8 @@ class Results(WithPicture):
         """The explorer of the compound that was opened last."""
         return self._list.explorer
 
-    def chart(self) -> theme.Figure:
-        return self.result.chart()
-
-    def save(self, path: str | Path) -> Path:
-        """Write the figure as SVG, PNG or PDF."""
-        return self.chart().export(path)
+    def chart(self) -> Figure:
+        return self.result.chart(self.learning) if isinstance(self.result, Leaderboard) else self.result.chart()
 
     def select(self, **ranges: Any) -> None:
         """List the compounds within ranges, as a brush does: ``select(name=["kernel"], rank=(100, 1000))``."""
@@ -86,6 +83,7 @@ class Results(WithPicture):
             if not ranges:
                 table = table.clear()
                 caption = "Click a row, or drag over a chart of ranks, to list the compounds behind it."
+        self._steps = (("select", (), ranges),) * bool(ranges)
         self.set_trait("selection", table)
         self._list.show(table, caption, self._origin)
 
@@ -99,6 +97,12 @@ class Results(WithPicture):
     def close(self) -> None:
         self._list.close()
         super().close()
+
+    def _arguments(self) -> dict[str, Any]:
+        return self._now("result", "learning")
+
+    def _title(self) -> str:
+        return self.result.title
 
     def _mark(self, name: str | None) -> None:
         assert isinstance(self.result, Leaderboard)

@@ -10,6 +10,7 @@ import traitlets
 
 from compoundlab.datasets.catalogue import embedded_spaces, load_space
 from compoundlab.datasets.coverage import cover
+from compoundlab.origins import origin_of
 from compoundlab.spaces.space import Space
 from compoundlab_widgets.layout import labelled
 from compoundlab_widgets.upload import Upload
@@ -56,12 +57,14 @@ class SpacePicker(w.HBox):
             warnings.simplefilter("always", UserWarning)
             space = load_space(path, language="de" if self._language.value else None)
         notes = [str(warning.message).replace(str(path), path.name) for warning in dropped]
-        self._take(space, *notes)
+        self._take(space, path, *notes)
 
     def _open_table(self, path: Path) -> None:
-        self._take(load_space(self.value, compounds=path))
+        self._take(load_space(self.value, compounds=path), path)
 
-    def _take(self, space: Space, *notes: str) -> None:
+    def _take(self, space: Space, path: Path, *notes: str) -> None:
+        if (call := origin_of(space)) is not None:
+            call.rename(str(path), path.name)  # the upload's folder is gone by the time its code is run
         listed = (
             "It lists no compounds: upload a table." if space.compounds is None else repr(cover(space, space.compounds))
         )

@@ -1,30 +1,29 @@
 """A widget whose traits decide a result, which is worked out in the background and drawn in panels."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import ipywidgets as w
 import polars as pl
 import traitlets
 
-from compoundlab.charts.theme import Figure
+from compoundlab.charts.figure import Figure
 from compoundlab_widgets.latest import Latest
-from compoundlab_widgets.layout import WithPicture
 from compoundlab_widgets.panels import Panels
-from compoundlab_widgets.save_button import SaveButton
+from compoundlab_widgets.save_bar import SaveBar
+from compoundlab_widgets.view import View
 
 Drawn = tuple[Any, dict[str, Any]]  # a result, and the specification of each panel
 
 
-class Study(WithPicture):
+class Study(View):
     """`result`, `table`, `error`, `chart` and `save` wait for work that is still under way."""
 
     _owned: tuple[Any, ...] = ()  # what is closed with the widget
 
     def __init__(self, **handlers: Any) -> None:
         self._latest: Latest[Drawn] = Latest(self._show)
-        self._panels, self._save = Panels(**handlers), SaveButton(lambda: (self._title(), self.chart()))
+        self._panels, self._save = Panels(**handlers), SaveBar(self)
         self._owned = (self._latest,)
         super().__init__()
 
@@ -44,10 +43,6 @@ class Study(WithPicture):
     def chart(self) -> Figure:
         return self.result.chart()
 
-    def save(self, path: str | Path) -> Path:
-        """Write the figure as SVG, PNG or PDF."""
-        return self.chart().export(path)
-
     def close(self) -> None:
         for part in self._owned:
             part.close()
@@ -64,14 +59,12 @@ class Study(WithPicture):
         self._refresh()
 
     def _refresh(self, change: Any = None) -> None:
+        self._steps = ()
         self._latest.request(self._work())
 
     def _work(self) -> Callable[[], Drawn]:
         """What is to be done for the traits as they are now."""
         raise NotImplementedError
-
-    def _title(self) -> str:
-        return type(self).__name__.lower()
 
     def _show(self, found: Drawn | None) -> None:
         self._save.disabled, self._panels.specs = found is None, {} if found is None else found[1]

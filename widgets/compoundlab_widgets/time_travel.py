@@ -12,7 +12,7 @@ import traitlets
 from compoundlab.change.maps import METHODS
 from compoundlab.change.timeline import Timeline, load_timeline
 from compoundlab.charts.drawing import specs
-from compoundlab.charts.theme import Figure
+from compoundlab.charts.figure import Figure
 from compoundlab.charts.timeline import draw_timeline
 from compoundlab.errors import check_choice
 from compoundlab.spaces.umap_process import UMAP_PROCESS
@@ -76,6 +76,9 @@ class TimeTravel(Study):
 
     def _title(self) -> str:
         return f"{self.word} {self.period}"
+
+    def _arguments(self) -> dict[str, Any]:
+        return self._now("timeline", "word", "period", "method", "moving")
 
     def _work(self) -> Callable[[], Drawn]:
         settings = self.word, self.period, self.method, self.moving

@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import ipywidgets as w
+import polars as pl
 import traitlets
 
-from compoundlab.charts.leaderboard import learning_curves
+from compoundlab.charts.figure import Figure
+from compoundlab.charts.leaderboard import live_curves
 from compoundlab.composition.composer import Stop
 from compoundlab.composition.fitting import setting_names
 from compoundlab.composition.leaderboard import Leaderboard, run_name
@@ -26,12 +28,14 @@ from compoundlab_widgets.panels import Panels
 from compoundlab_widgets.results import Results
 from compoundlab_widgets.space_picker import SpacePicker, SpaceTrait
 from compoundlab_widgets.status import Status
+from compoundlab_widgets.view import View
 
 _DEFAULT = "default"
 _CHOICES = {"learning_rate": (0.001, 0.003, 0.01, 0.03, 0.1, 0.3), "dropout": (0.0, 0.25, 0.5, 0.75)}
+_SETTINGS = ["by", "part", "recipe", "seed", *_CHOICES]
 
 
-class Trainer(w.VBox):
+class Trainer(View):
     """Pick composers and settings, and press Train. Runs add up, apart for each space, split and part.
 
     The arguments are traits. A learning rate or dropout of None is the recipe's own.
@@ -53,7 +57,7 @@ class Trainer(w.VBox):
         **traits: Any,
     ) -> None:
         for name in traits:
-            check_choice("setting of the trainer", name, ["by", "part", "recipe", "seed", *_CHOICES])
+            check_choice("setting of the trainer", name, _SETTINGS)
         super().__init__(
             composers=(composers,) if isinstance(composers, str) else tuple(composers), space=space, **traits
         )
@@ -92,6 +96,7 @@ class Trainer(w.VBox):
         except InputError as error:
             self._status.fail(error)
             return
+        self._steps = (("train", (), {}),)
         self._stopped, self._train.disabled, self._clear.disabled = False, True, True
         self._worker.wake()
 
@@ -101,6 +106,7 @@ class Trainer(w.VBox):
 
     def clear(self) -> None:
         self._runs, self._curves, self._panels.specs, self._below.children = {}, {}, {}, []
+        self._steps = ()
 
     @property
     def leaderboard(self) -> Leaderboard:
@@ -112,11 +118,21 @@ class Trainer(w.VBox):
             raise InputError("Nothing has been trained yet. Press Train, or call train().")
         return self._board()
 
+    @property
+    def table(self) -> pl.DataFrame:
+        return self.leaderboard.table
+
+    def chart(self) -> Figure:
+        return self.leaderboard.chart(learning=True)
+
     def close(self) -> None:
         if hasattr(self, "_worker"):
             self._end()
             atexit.unregister(self._end)
         super().close()
+
+    def _arguments(self) -> dict[str, Any]:
+        return self._now("composers", "space") | self._changed(*_SETTINGS)
 
     def _end(self) -> None:
         self.stop()
@@ -157,11 +173,11 @@ class Trainer(w.VBox):
     def _draw(self, trial: Trial, history: History) -> None:
         self._curves[run_name({"composer": trial.composer, **trial.labels})] = history
         if any(self._curves.values()) and time.monotonic() - self._drawn_at > 0.15:
-            self._panels.specs, self._drawn_at = {"learning": learning_curves(self._curves)}, time.monotonic()
+            self._panels.specs, self._drawn_at = {"learning": live_curves(self._curves)}, time.monotonic()
 
     def _show_board(self) -> None:
         if self.results is None:
-            self.results = Results(self._board())
+            self.results = Results(self._board(), learning=True)
         else:
             self.results.show(self._board())
         self._below.children = [self.results]

@@ -11,6 +11,7 @@ from torch.nn.functional import normalize
 
 import compoundlab
 from compoundlab.errors import InputError, check_choice
+from compoundlab.origins import note, recorded
 from compoundlab.spaces.files import bytes_table, in_eight_bits, table_bytes
 from compoundlab.spaces.space import Space
 from compoundlab.spaces.vocabulary import Vocabulary
@@ -57,6 +58,7 @@ class Timeline:
         """One word's rows of `table`."""
         return self.table.filter(word=self.find(word))
 
+    @recorded
     def space(self, period: str | None = None) -> Space:
         """The reduced PPMI vectors of one period, or the fixed ones of the whole corpus. All share their axes."""
         if period is not None:
@@ -86,6 +88,7 @@ def embedded_timelines() -> list[str]:
     return sorted(file.stem for file in shipped("data").glob("*.timeline"))
 
 
+@recorded
 def load_timeline(source: str | Path | Timeline = "novels") -> Timeline:
     """An embedded timeline by name, ``"novels"`` or ``"un-debates"``, or a saved one by path."""
     if isinstance(source, Timeline):
@@ -95,4 +98,5 @@ def load_timeline(source: str | Path | Timeline = "novels") -> Timeline:
         raise InputError(f"{source} is neither a file nor an embedded timeline ({', '.join(embedded_timelines())}).")
     tensors, header = read_container(path, "timeline")
     tables = {name: bytes_table(tensors[name]) for name in _TABLES}
+    note("credits", header["about"]["credits"])
     return Timeline(header["about"], vectors=normalize(tensors["vectors"].float()), **tables)

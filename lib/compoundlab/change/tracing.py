@@ -16,6 +16,7 @@ from compoundlab.corpus.corpus import Corpus
 from compoundlab.corpus.counting import Contexts, Cooccurrences, count
 from compoundlab.corpus.sources import Source
 from compoundlab.errors import InputError, UnknownWord, check_whole
+from compoundlab.origins import recorded
 from compoundlab.progress import tracked
 from compoundlab.spaces.sparse import SparseSpace
 from compoundlab.spaces.vocabulary import Vocabulary
@@ -29,6 +30,7 @@ DIMENSIONS = 100
 MAX_TRACED = 5000
 
 
+@recorded
 def trace(
     corpus: Corpus | Source,
     periods: Periods = 5,

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import cycle, islice
 from typing import Any, NamedTuple
 
 import altair as alt
@@ -10,10 +11,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from compoundlab.charts import theme
-from compoundlab.charts.drawing import drawn, paragraphs
+from compoundlab.charts.drawing import heading
+from compoundlab.charts.figure import Figure, charted, drawn
 from compoundlab.charts.labels import text_width
 from compoundlab.errors import check_choice
 from compoundlab.exploration.atlas import POSITIONS, Atlas, Layout
+from compoundlab.origins import note
 from compoundlab.spaces.layout import NEAR, UmapSettings
 from compoundlab.spaces.projection import METHODS
 
@@ -80,50 +83,64 @@ def unit_square(found: Layout) -> dict[str, NDArray[np.float32]]:
     }
 
 
+@charted
 def atlas_chart(
     atlas: Atlas,
     colour: str = "cosine",
     positions: str = "observed",
     select: pl.DataFrame | Sequence[str] = (),
     **settings: Any,
-) -> theme.Figure:
+) -> Figure:
     check_choice("positions", positions, POSITIONS)
     table = atlas.table
     chosen = np.zeros(len(table), bool)
     chosen[atlas.places(select)] = True
-    paint, panels = colouring(table, colour), []
+    paint, panels, side, tables = colouring(table, colour), [], theme.room(SIDE), {}
     for method in METHODS:
         found = atlas.layout(method, **settings)
-        x, y = (unit_square(found)[positions] * SIDE).astype(float).round(1).T
-        points = pl.DataFrame({"x": x, "y": SIDE - y, "colour": np.array(paint.labels)[paint.codes], "chosen": chosen})
+        x, y = (unit_square(found)[positions] * side).astype(float).round(1).T
+        points = pl.DataFrame({"x": x, "y": side - y, "colour": np.array(paint.labels)[paint.codes], "chosen": chosen})
         points = points.with_columns(label=table["compound"].str.replace_all("_", " "))[by_prominence(table)]
-        panels.append(_map(points, paint, colour).properties(title=alt.Title(caption(method, found), fontSize=13)))
+        title = alt.Title(caption(method, found), fontSize=12 if theme.in_column() else 13)
+        panels.append(_map(points, paint, colour if method == METHODS[-1] else None, side).properties(title=title))
+        columns = dict.fromkeys(("compound", colour, "x", "y", "composed_x", "composed_y"))
+        tables[method] = atlas.positions(method, **settings).select(*columns).with_columns(selected=chosen)
+    note("maps", {"method": "umap", **vars(UmapSettings(**settings))})
     umap = ", ".join(f"{name} {value}" for name, value in vars(UmapSettings(**settings)).items())
     about = (
         f"{len(table):,} compounds of {atlas.space.name} at their {positions} positions. Composed vectors, ranks and "
         f"cosines are held out, from {atlas.composer}. UMAP: {umap}. {atlas.space.provenance.get('credits', '')}"
     )
-    heading = paragraphs("heading", 2 * SIDE, ("An atlas of compounds", 20, theme.INK), (about, 12, theme.MUTED))
-    return drawn([heading], panels, shared_colour=True)
+    return drawn(heading("An atlas of compounds", about, 2 * side), panels, **tables)
 
 
-def _map(points: pl.DataFrame, paint: Colouring, column: str) -> alt.LayerChart:
+def _map(points: pl.DataFrame, paint: Colouring, column: str | None, side: int) -> alt.LayerChart:
+    """Without the name of the ``column``, there is no legend."""
+
     def layer(rows: pl.DataFrame, field: str) -> alt.Chart:
         pixels = alt.X("x:Q", scale=None, axis=None), alt.Y("y:Q", scale=None, axis=None)
-        return alt.Chart({"values": rows.select("x", "y", field).to_dicts()}).encode(*pixels)
+        return alt.Chart({"values": rows.select(*dict.fromkeys(("x", "y", "label", field))).to_dicts()}).encode(
+            *pixels, tooltip="label:N"
+        )
 
-    points = points.filter(pl.all_horizontal(pl.col("x", "y").is_between(0, SIDE)))
+    points = points.filter(pl.all_horizontal(pl.col("x", "y").is_between(0, side)))
     chosen, others = points.filter("chosen"), points.filter(chosen=False)
-    legend = alt.Legend(symbolOpacity=1, symbolSize=80, symbolType="circle")
+    legend = alt.Legend(symbolOpacity=1, symbolSize=80, columns=1 + theme.in_column()) if column else None
     colour = alt.Color(
         "colour:N", scale=alt.Scale(domain=paint.labels, range=paint.colours), title=column, legend=legend
     )
-    names = layer(_spaced(chosen, 13) if len(chosen) else _spaced(others, 32), "label").encode(text="label:N")
+    # Bands of numbers differ in lightness. Categories need shapes to be told in grey.
+    shapes = alt.Scale(domain=paint.labels, range=list(islice(cycle(("circle", *theme.SHAPES)), len(paint.labels))))
+    shape = [alt.Shape("colour:N", scale=shapes, title=column, legend=legend)] * (paint.colours[0] not in _RAMP)
+    names = layer(_spaced(chosen, 13, side) if len(chosen) else _spaced(others, 32, side), "label").encode(
+        text="label:N"
+    )
     text: dict[str, Any] = {"align": "left", "fontSize": 11}
 
     def dots(rows: pl.DataFrame, among: int, opacity: float) -> alt.Chart:
         if among < 3000:
-            return layer(rows, "colour").mark_circle(size=36 if among < 500 else 14, opacity=opacity, aria=False)
+            look: dict[str, Any] = {"size": 40 if among < 500 else 18, "opacity": opacity, "aria": False}
+            return layer(rows, "colour").mark_point(filled=True, **look).encode(*shape)
         # Squares on whole pixels, one a place, keep the picture's file small.
         rows = rows.with_columns((pl.col("x", "y") / 2).round() * 2 + 1).unique(
             ["x", "y"], keep="first", maintain_order=True
@@ -136,7 +153,7 @@ def _map(points: pl.DataFrame, paint: Colouring, column: str) -> alt.LayerChart:
         names.mark_text(stroke="white", strokeWidth=4, strokeJoin="round", aria=False, **text),
         names.mark_text(**text),
     ]
-    return alt.LayerChart(layer=layers, width=SIDE, height=SIDE, view={"stroke": theme.LINE})
+    return alt.LayerChart(layer=layers, width=side, height=side, view={"stroke": theme.LINE})
 
 
 def by_prominence(table: pl.DataFrame) -> NDArray[np.int64]:
@@ -146,7 +163,7 @@ def by_prominence(table: pl.DataFrame) -> NDArray[np.int64]:
     return np.argsort(-table["frequency"].fill_null(0).cast(float).to_numpy(), kind="stable")
 
 
-def _spaced(points: pl.DataFrame, gap: int) -> pl.DataFrame:
+def _spaced(points: pl.DataFrame, gap: int, side: int) -> pl.DataFrame:
     """The labels that fit to the right or the left of their point with ``gap`` pixels to the next above."""
     placed: list[tuple[float, float, str, float]] = []
     for x, y, label in points.select("x", "y", "label").head(2000).iter_rows():
@@ -155,7 +172,7 @@ def _spaced(points: pl.DataFrame, gap: int) -> pl.DataFrame:
             is_free = all(
                 abs(y - top) > gap or start > left + w + 8 or start + width + 8 < left for left, top, _, w in placed
             )
-            if is_free and 0 < start < SIDE - width and len(placed) < MAX_LABELS:
+            if is_free and 0 < start < side - width and len(placed) < MAX_LABELS:
                 placed.append((round(start, 1), y, label, width))
                 break
     return pl.DataFrame(placed, {"x": float, "y": float, "label": str, "width": float}, orient="row")

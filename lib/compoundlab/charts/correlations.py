@@ -6,7 +6,8 @@ from typing import NamedTuple
 import polars as pl
 
 from compoundlab.charts import theme
-from compoundlab.charts.drawing import Drawing, drawn, paragraphs
+from compoundlab.charts.drawing import Drawing, heading
+from compoundlab.charts.figure import Figure, charted, drawn
 from compoundlab.charts.forest import Row, draw_forest
 from compoundlab.charts.labels import shortened, text_width
 from compoundlab.compositionality.difficulty import Difficulty, PropertyCorrelations
@@ -31,7 +32,8 @@ def with_range(rho: float, low: float, high: float) -> str:
     return f"{rho:z.2f} ({low:z.2f} to {high:z.2f})"
 
 
-def correlations_chart(found: Correlations) -> theme.Figure:
+@charted
+def correlations_chart(found: Correlations) -> Figure:
     rows = [
         Row(
             shortened(name, 260, 13),
@@ -46,7 +48,12 @@ def correlations_chart(found: Correlations) -> theme.Figure:
     table = draw_forest(rows, ("Spearman's ρ", "n", "coverage", "p"), ".1f", least=_least(found.table))
     test = "p is Steiger's test against the best. " * (len(rows) > 1)
     about = f"Ranges are 95% bootstrap intervals. {test}{found.credit}"
-    return drawn([heading(f"Scores against {readable(found.side)} ratings", about, table.width)], [table])
+    return drawn(
+        [heading(f"Scores against {readable(found.side)} ratings", about, table.width)],
+        [table],
+        table=found.table,
+        scores=found.scores,
+    )
 
 
 def draw_difficulty(found: Difficulty, focus: str | None = None) -> list[Drawing]:
@@ -68,11 +75,13 @@ def group_name(name: str, group: str) -> str:
     return f"{readable(name)}: {group}"
 
 
-def difficulty_chart(found: Difficulty) -> theme.Figure:
-    return drawn(*([drawing] for drawing in draw_difficulty(found)))
+@charted
+def difficulty_chart(found: Difficulty) -> Figure:
+    return drawn(*draw_difficulty(found))
 
 
-def variants_chart(found: Variants) -> theme.Figure:
+@charted
+def variants_chart(found: Variants) -> Figure:
     cells = {
         (space, function): Cell(rho, f"{with_range(rho, low, high)}; p {shown_p(p) or '–'}", p is None or p >= 0.05)
         for space, function, rho, low, high, _, _, p in found.table.iter_rows()
@@ -87,7 +96,8 @@ def variants_chart(found: Variants) -> theme.Figure:
     return drawn([heading("Kinds of space and prediction functions", about, 520)], [_grid(spaces, functions, cells)])
 
 
-def properties_chart(found: PropertyCorrelations) -> theme.Figure:
+@charted
+def properties_chart(found: PropertyCorrelations) -> Figure:
     names = list(dict.fromkeys(name for row in found.table.iter_rows() for name in row[1::-1]))
     labels = {name: f"{readable(name)}  {at}" for at, name in enumerate(names, 1)}
     cells = {
@@ -103,6 +113,7 @@ def properties_chart(found: PropertyCorrelations) -> theme.Figure:
 
 def _grid(rows: Sequence[str], columns: Sequence[str], cells: dict[tuple[str, str], Cell]) -> Drawing:
     (width, height), left = CELL, max(text_width(row, 13) for row in rows) * 1.06 + 10
+    width = max(theme.room(width * len(columns), left) // len(columns), 24)
     drawing = Drawing("grid", left + width * len(columns), height * (len(rows) + 1), "A table of correlations")
     for at, column in enumerate(columns):
         drawing.text(left + width * (at + 0.5), height / 2, column, 12, theme.MUTED, "center")
@@ -110,14 +121,11 @@ def _grid(rows: Sequence[str], columns: Sequence[str], cells: dict[tuple[str, st
         drawing.text(left - 8, height * (at + 1.5), row, align="right")
     for (row, column), (value, tip, bold) in cells.items():
         x, y = left + width * columns.index(column), height * (rows.index(row) + 1.5)
-        shade = theme.tint(theme.COMPOSED if value >= 0 else theme.OBSERVED, 0.7 * abs(value))
-        drawing.line(x + 1, y, x + width - 1, y, shade, height - 2)
-        drawing.text(x + width / 2, y, f"{value:z.2f}", 12, align="center", bold=bold, tip=tip)
+        shade = theme.tint(theme.ACCENT if value >= 0 else theme.BOTH, 0.6 * abs(value))
+        drawing.band(x + 1, x + width - 1, y, height - 2, shade)
+        text = f"{value:z.2f}" if width > 34 else f"{value:z.2f}".replace("0.", ".")
+        drawing.text(x + width / 2, y, text, 12 if width > 34 else 11, align="center", bold=bold, tip=tip)
     return drawing
-
-
-def heading(title: str, about: str, width: float) -> Drawing:
-    return paragraphs("heading", max(width, 520), (title, 20, theme.INK), (about, 12, theme.MUTED))
 
 
 def _least(table: pl.DataFrame) -> float:

@@ -11,7 +11,7 @@ from typing import Any
 
 import altair as alt
 
-from compoundlab.charts.theme import CONFIG, INK, LINE, Figure, figure
+from compoundlab.charts.theme import CONFIG, INK, LINE, MUTED, in_column, room
 
 
 @dataclass
@@ -26,6 +26,10 @@ class Drawing:
 
     def line(self, x: float, y: float, x2: float, y2: float, colour: str = LINE, width: float = 1, **more: Any) -> None:
         self._add("line", x, y, x2=round(x2, 1), y2=round(y2, 1), colour=colour, size=width, **more)
+
+    def band(self, x: float, x2: float, y: float, height: float, colour: str, **more: Any) -> None:
+        """A rectangle around the line at ``y``, behind all other marks."""
+        self._add("band", x, y - height / 2, x2=round(x2, 1), y2=round(y + height / 2, 1), colour=colour, **more)
 
     def point(self, x: float, y: float, shape: str, area: float, colour: str, hollow: bool, **more: Any) -> None:
         self._add("point", x, y, shape=shape, size=area, colour=colour, fill="white" if hollow else colour, **more)
@@ -48,6 +52,10 @@ class Drawing:
     def _add(self, kind: str, x: float, y: float, **more: Any) -> None:
         self.marks.append({"kind": kind, "x": round(x, 1), "y": round(y, 1), **more})
 
+    def chart(self) -> alt.LayerChart:
+        """The drawing as a part of a figure, which holds the marks under its name."""
+        return _chart().properties(width=self.width, height=self.height, data=alt.NamedData(self.name))
+
     def spec(self) -> dict[str, Any]:
         """The Vega-Lite specification of this drawing alone."""
         size = {"width": self.width, "height": self.height, "padding": 8, "autosize": "none"}
@@ -61,32 +69,18 @@ def specs(drawings: Sequence[Drawing]) -> dict[str, dict[str, Any]]:
 
 def paragraphs(name: str, width: float, *texts: tuple[str, int, str]) -> Drawing:
     """Each text, with its size and colour, wrapped to the width."""
-    drawing = Drawing(name, width, 0)
+    drawing = Drawing(name, width := room(width), 0, texts[0][0])
     for text, size, colour in texts:
-        for line in textwrap.wrap(text, int(width / size / 0.47), break_on_hyphens=False):
-            drawing.text(0, drawing.height + size * 0.7, line, size, colour, bold=size >= 20)
+        is_title, size = size >= 20, min(size, 16) if in_column() else size
+        for line in textwrap.wrap(text, int(width / size / (0.54 if is_title else 0.47)), break_on_hyphens=False):
+            drawing.text(0, drawing.height + size * 0.7, line, size, colour, bold=is_title)
             drawing.height += size * 1.4
         drawing.height += 3 * bool(text)
     return drawing
 
 
-def drawn(*rows: Sequence[Drawing | alt.LayerChart], shared_colour: bool = False) -> Figure:
-    """Rows of drawings and charts as one figure."""
-
-    def chart(drawing: Drawing | alt.LayerChart) -> alt.LayerChart:
-        if not isinstance(drawing, Drawing):
-            return drawing
-        return _chart().properties(width=drawing.width, height=drawing.height, data=alt.NamedData(drawing.name))
-
-    own: Any = {"scale": {"color": "shared" if shared_colour else "independent"}}
-    with alt.utils.schemapi.debug_mode(False):
-        charts = [
-            alt.HConcatChart(hconcat=[chart(drawing) for drawing in row], spacing=28, resolve=own) for row in rows
-        ]
-    return figure(
-        *charts,
-        datasets={drawing.name: drawing.marks for row in rows for drawing in row if isinstance(drawing, Drawing)},
-    )
+def heading(title: str, about: str, width: float) -> Drawing:
+    return paragraphs("heading", max(width, 520), (title, 20, INK), (about, 12, MUTED))
 
 
 @cache
@@ -95,12 +89,12 @@ def _chart() -> alt.LayerChart:
         return {"expr": f"datum.{name}"}
 
     def layer(kind: str, mark: str, **properties: Any) -> alt.Chart:
-        at: dict[str, Any] = {"aria": kind == "text"}
-        if kind != "line":
+        at: dict[str, Any] = {"aria": kind == "text", "tooltip": None}
+        if kind in ("point", "text"):
             at |= {"tooltip": own("tip"), "cursor": {"expr": "datum.target ? 'pointer' : 'default'"}}
         only = [{"filter": {"field": "kind", "equal": kind}}]
         pixels: list[Any] = [alt.X("x:Q", scale=None, axis=None), alt.Y("y:Q", scale=None, axis=None)]
-        pixels += [alt.X2("x2"), alt.Y2("y2")] if kind == "line" else []
+        pixels += [alt.X2("x2"), alt.Y2("y2")] if kind in ("band", "line") else []
         return alt.Chart(mark={"type": mark, **at, **properties}, transform=only).encode(*pixels)  # type: ignore[arg-type]
 
     with alt.utils.schemapi.debug_mode(False):
@@ -114,6 +108,7 @@ def _chart() -> alt.LayerChart:
         outline = {"stroke": colour, "fill": own("fill"), "strokeWidth": 2, "opacity": 1}
         return alt.LayerChart(
             layer=[
+                layer("band", "rect", fill=colour),
                 layer("line", "rule", stroke=colour, strokeWidth=size),
                 layer("point", "point", shape=own("shape"), size=size, **outline),
                 layer("text", "text", text=own("text"), color=colour, description=own("text"), **font),

@@ -1,31 +1,100 @@
-"""The figure of an exploration: heading, lists, map and source."""
+"""A chart that knows its data and how it was made."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial, wraps
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, ParamSpec
+
+import altair as alt
+import polars as pl
 
 from compoundlab.charts import theme
-from compoundlab.charts.drawing import drawn, paragraphs
-from compoundlab.charts.maps import draw_map
-from compoundlab.charts.neighbours import draw_lists
-from compoundlab.exploration.result import Exploration
+from compoundlab.charts.bundle import Bundle
+from compoundlab.charts.drawing import Drawing
+from compoundlab.charts.provenance import provenance_of
+from compoundlab.charts.rendering import DPI, shown
+from compoundlab.origins import origin_of, recorded, set_origin
+
+P = ParamSpec("P")
+Panel = Drawing | alt.LayerChart
 
 
-def exploration_chart(found: Exploration, method: str = "umap") -> theme.Figure:
-    """One figure that can be read without the notebook around it."""
-    panels = [draw_lists(found), draw_map(found, method)]
-    width = sum(panel.width for panel in panels)
-    reading = found.reading
-    heading = paragraphs(
-        "heading",
-        width,
-        (f"{found.compound.label}: {reading.verdict}", 20, theme.INK),
-        (found.about.get("gloss") or "", 13, theme.MUTED),
-        (found.figures, 14, theme.INK),
-        (" ".join(reading.sentences), 13, theme.INK),
-        (" ".join(reading.cautions), 13, theme.COMPOSED),
-        *((line, 13, theme.INK) for line in found.literalness),
-    )
-    space = found.space
-    source = (
-        f"Space {space.name} ({space.kind}, {len(space):,} words, {space.dimensions} dimensions, "
-        f"{space.fingerprint[:8]}). Composed by a model that never saw this compound. "
-        + space.provenance.get("credits", "")
-    )
-    return drawn([heading], panels, [paragraphs("source", width, (source, 11, theme.MUTED))])
+class Figure(alt.VConcatChart):
+    """An Altair chart that shows as a picture, since Altair's own display fetches scripts from the web."""
+
+    tables: Mapping[str, pl.DataFrame] = MappingProxyType({})  # what is plotted, by name
+    _redraw: Callable[[], Figure]
+
+    @property
+    def provenance(self) -> dict[str, Any]:
+        """Spaces, models, splits, settings, credits and versions, and the ``python`` that draws the figure."""
+        return provenance_of(origin_of(self))
+
+    def bundle(self, column: bool = False) -> Bundle:
+        figure = self._in_column() if column else self
+        return Bundle(figure.to_dict(validate=False), self.provenance, dict(self.tables))
+
+    def export(self, path: str | Path, dpi: int = DPI, column: bool = False, bundle: bool = True) -> Path:
+        """Write .svg, .pdf, .png or .html, and the bundle beside it; or with .zip, the bundle alone.
+
+        With ``column`` the panels are stacked and narrowed, for one column of a paper.
+        """
+        return self.bundle(column).export(path, dpi, bundle)
+
+    def copy(self, *args: Any, **options: Any) -> Any:
+        """Altair copies a chart to change it."""
+        made = super().copy(*args, **options)
+        vars(made).update({name: own for name, own in vars(self).items() if name in ("tables", "_redraw")})
+        return set_origin(made, origin_of(self))
+
+    def _in_column(self) -> Figure:
+        with theme.for_column():
+            narrow = self._redraw()
+        made = self.copy(deep=False)
+        for name in ("vconcat", "datasets", "config", "padding", "center"):
+            made[name] = narrow[name]
+        return made
+
+    def _repr_mimebundle_(self, *args: Any, **options: Any) -> Any:
+        return shown(self.to_dict(validate=False))
+
+
+def charted(draw: Callable[P, Figure], callee: str = ".chart") -> Callable[P, Figure]:
+    """Marks the function behind a result's ``chart()``. Unless it names its tables, the result's is the one."""
+
+    @wraps(draw)
+    def drawing(*args: P.args, **kwargs: P.kwargs) -> Figure:
+        figure = draw(*args, **kwargs)
+        tables = figure.tables or {"table": args[0].table}  # type: ignore[attr-defined]
+        vars(figure).update(tables=tables, _redraw=partial(draw, *args, **kwargs))
+        return figure
+
+    return recorded(drawing, callee)
+
+
+def drawn(*rows: Sequence[Panel] | Panel, **tables: pl.DataFrame) -> Figure:
+    """Rows of drawings and charts as one figure. In a column, each has a row of its own."""
+    lines = [[row] if isinstance(row, Panel) else list(row) for row in rows]
+    panels, config = [panel for row in lines for panel in row], theme.CONFIG
+    if theme.in_column():
+        lines = [[panel] for panel in panels]
+        config = {**config, "legend": {**config["legend"], "orient": "bottom", "direction": "vertical"}}
+    resolve: Any = {"scale": dict.fromkeys(("color", "size", "shape", "strokeDash"), "independent")}  # own legends
+    drawings = [panel for panel in panels if isinstance(panel, Drawing)]
+    with alt.utils.schemapi.debug_mode(False):
+        charts = [[panel.chart() if isinstance(panel, Drawing) else panel for panel in row] for row in lines]
+        figure = Figure(
+            vconcat=[alt.HConcatChart(hconcat=row, spacing=28, resolve=resolve) for row in charts],
+            config=config,
+            datasets={drawing.name: drawing.marks for drawing in drawings},
+            description=drawings[0].description if drawings else "A chart",
+            padding=4 if theme.in_column() else 12,
+            spacing=14,
+            center=theme.in_column(),  # or an axis would push all other panels to the right
+            resolve=resolve,
+        )
+    vars(figure)["tables"] = tables
+    return figure

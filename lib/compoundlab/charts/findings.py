@@ -7,7 +7,8 @@ import numpy as np
 import polars as pl
 
 from compoundlab.charts import theme
-from compoundlab.charts.drawing import Drawing, drawn, paragraphs
+from compoundlab.charts.drawing import Drawing, heading, paragraphs
+from compoundlab.charts.figure import Figure, charted, drawn
 from compoundlab.charts.forest import Row, draw_forest
 from compoundlab.charts.ranks import RANK_AXIS, RANK_SCALE
 from compoundlab.laboratory.finding import Axis, Finding
@@ -17,8 +18,9 @@ from compoundlab.spelling import readable
 STEP = 0.025  # of the bins of a cosine
 
 
-def finding_chart(found: Finding) -> theme.Figure:
-    return drawn([draw_summary(found)], [distribution(found)])
+@charted
+def finding_chart(found: Finding) -> Figure:
+    return drawn(draw_summary(found), distribution(found), table=found.table, summary=found.summary)
 
 
 def draw_summary(found: Finding) -> Drawing:
@@ -55,16 +57,17 @@ def distribution(found: Finding) -> alt.LayerChart:
     labels = alt.Chart(alt.Data(values=marks)).encode(x)
     text: dict[str, Any] = {"align": "left", "dx": 6, "fontSize": 12, "fontWeight": "bold"}
     if found.y is None:
+        width = theme.room(560, 60)
         room = 260 / max(260 - 10 - 16 * len(marks), 130)  # for the names above the bars
         height = alt.Y("compounds:Q", scale=alt.Scale(domain=[0, room * max(bins["compounds"])], nice=False))
-        bars = data.mark_bar(color=theme.COMPOSED, opacity=0.75, width=560 * STEP / (1 - low) - 1.5).encode(x, height)
+        bars = data.mark_bar(color=theme.COMPOSED, opacity=0.75, width=width * STEP / (1 - low) - 1.5).encode(x, height)
         steps = labels.encode(alt.Y("step:Q", scale=None, axis=None))
         layers = [
             bars,
             steps.mark_rule(color=theme.INK).encode(y2=alt.value(260)),
             steps.mark_text(**text).encode(text="label:N"),
         ]
-        return alt.LayerChart(layer=layers, width=560, height=260).resolve_scale(y="independent")
+        return alt.LayerChart(layer=layers, width=width, height=260).resolve_scale(y="independent")
     y = channel(alt.Y, found.y)
     ends = [
         dict.fromkeys((found.x.column, found.y.column), end) for end in ((1, 1000) if found.x.is_rank else (low, 1))
@@ -80,7 +83,7 @@ def distribution(found: Finding) -> alt.LayerChart:
         labels.mark_circle(color=theme.INK, opacity=1, size=40).encode(y),
         labels.mark_text(dy=alt.ExprRef("datum.step % 32 == 12 ? -7 : 7"), **text).encode(y, text="label:N"),
     ]
-    return alt.LayerChart(layer=layers, width=380, height=380)
+    return alt.LayerChart(layer=layers, width=theme.room(380, 60), height=theme.room(380, 60))
 
 
 def _binned(axis: Axis) -> pl.Expr:
@@ -90,7 +93,8 @@ def _binned(axis: Axis) -> pl.Expr:
     return (((value / STEP).floor() + 0.5) * STEP).round(4)
 
 
-def judgements_chart(found: Judgements) -> theme.Figure:
+@charted
+def judgements_chart(found: Judgements) -> Figure:
     rows = [
         Row(
             name,
@@ -107,7 +111,6 @@ def judgements_chart(found: Judgements) -> theme.Figure:
         f"n = {len(found.pairs)} pairs, {len(found.skipped)} skipped. The ranges are 95% bootstrap intervals over "
         f"pairs. {found.credit}"
     )
-    heading = paragraphs(
-        "heading", table.width, ("How alike are two compounds?", 20, theme.INK), (about, 12, theme.MUTED)
+    return drawn(
+        heading("How alike are two compounds?", about, table.width), table, table=found.table, pairs=found.pairs
     )
-    return drawn([heading], [table])

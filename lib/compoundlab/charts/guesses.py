@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import polars as pl
 
 from compoundlab.charts import theme
-from compoundlab.charts.correlations import heading
-from compoundlab.charts.drawing import Drawing, drawn
+from compoundlab.charts.drawing import Drawing, heading
+from compoundlab.charts.figure import Figure, charted, drawn
 from compoundlab.charts.labels import shortened
 from compoundlab.paraphrases.filler import SLOTS, Fillings
 from compoundlab.relations.classifier import Interpretation
@@ -26,8 +26,8 @@ def draw_interpretation(found: Interpretation) -> list[Drawing]:
     )
     drawings = [
         heading(f"{found.label}: {relation}", about, 760),
-        _bars("relations", "Likely relations", "probability", 320, theme.COMPOSED, likely),
-        _bars("nearest", "Nearest labelled examples", "cosine", 420, theme.OBSERVED, near),
+        _bars("relations", "Likely relations", "probability", 320, theme.ACCENT, likely),
+        _bars("nearest", "Nearest labelled examples", "cosine", 420, theme.MUTED, near),
     ]
     if len(found.paths):
         paths = found.paths.group_by("reads").agg(pl.sum("count")).sort("count", "reads", descending=True).rows()
@@ -38,9 +38,10 @@ def draw_interpretation(found: Interpretation) -> list[Drawing]:
     return drawings
 
 
-def interpretation_chart(found: Interpretation) -> theme.Figure:
+@charted
+def interpretation_chart(found: Interpretation) -> Figure:
     title, likely, near, *paths = draw_interpretation(found)
-    return drawn([title], [likely, near], *([own] for own in paths))
+    return drawn([title], [likely, near], *paths, relations=found.table, nearest=found.nearest, paths=found.paths)
 
 
 def draw_fillings(found: Fillings) -> list[Drawing]:
@@ -53,24 +54,25 @@ def draw_fillings(found: Fillings) -> list[Drawing]:
     about = (
         "The biLSTM's guesses. Those that are not marked as seen were not among the paraphrases that it learned from."
     )
-    return [heading(question, about, 620), _bars("fillings", "Paraphrase", "probability", 460, theme.COMPOSED, rows)]
+    return [heading(question, about, 620), _bars("fillings", "Paraphrase", "probability", 460, theme.ACCENT, rows)]
 
 
-def fillings_chart(found: Fillings) -> theme.Figure:
-    return drawn(*([drawing] for drawing in draw_fillings(found)))
+@charted
+def fillings_chart(found: Fillings) -> Figure:
+    return drawn(*draw_fillings(found))
 
 
 def _bars(
     name: str, title: str, measure: str, width: int, colour: str, rows: Iterable[tuple[str, float, str, str | None]]
 ) -> Drawing:
     """A row has its text, the length of its bar up to 1, its value as text, and what a click on it reports."""
-    drawing = Drawing(name, width, TOP, title)
+    drawing = Drawing(name, width := theme.room(width), TOP, title)
     drawing.text(0, 10, shortened(title, width - 70, 14, True), 14, colour, bold=True)
     drawing.text(width, 10, measure, 12, theme.MUTED, "right")
     drawing.line(0, 25, width, 25, colour, 2)
     for at, (text, share, value, target) in enumerate(rows):
         drawing.height = (y := TOP + at * ROW) + ROW / 2
-        drawing.line(0, y, (width - 44) * min(max(share, 0), 1), y, theme.tint(colour, 0.18), ROW - 3)
+        drawing.band(0, (width - 44) * min(max(share, 0), 1), y, ROW - 3, theme.tint(colour, 0.18))
         drawing.text(4, y, shortened(text, width - 48, 13), tip=text, target=target)
         drawing.text(width, y, value, 12, theme.MUTED, "right")
     return drawing

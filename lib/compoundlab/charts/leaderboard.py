@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 import altair as alt
+import polars as pl
 
 from compoundlab.charts import theme
-from compoundlab.charts.drawing import Drawing, drawn, paragraphs
+from compoundlab.charts.drawing import Drawing, heading
+from compoundlab.charts.figure import Figure, charted, drawn
 from compoundlab.charts.forest import Row, draw_forest
 from compoundlab.charts.ranks import rank_boxes, rank_curves
 from compoundlab.composition.leaderboard import Leaderboard
@@ -16,14 +18,20 @@ from compoundlab.composition.training import History
 _HEADERS = ("rank ≤ 5", "p", "quartiles", "mean rank", "cosine distance", "n", "parameters", "seconds")
 
 
-def leaderboard_chart(board: Leaderboard) -> theme.Figure:
+@charted
+def leaderboard_chart(board: Leaderboard, learning: bool = False) -> Figure:
     scores, trend = draw_scores(board), trend_chart(board)
     rows: list[list[Any]] = [[draw_heading(board, scores.width)], [scores]]
     if trend is not None:
         rows.append([trend])
     elif not board.within:
         rows.append([rank_curves(reports(board)), rank_boxes(reports(board))])
-    return drawn(*rows)
+    tables = {"table": board.table, "compounds": board.compounds.select("name", "compound", "rank", "cosine")}
+    histories = {name: run.history for name, run in zip(board.names, board.runs, strict=True)}
+    if learning and (points := curve_points(histories)):
+        rows.insert(2, [learning_curves(histories, alt.Data(values=points))])
+        tables["learning"] = pl.DataFrame(points)
+    return drawn(*rows, **tables)
 
 
 def reports(board: Leaderboard) -> dict[str, Report]:
@@ -43,7 +51,7 @@ def draw_heading(board: Leaderboard, width: float) -> Drawing:
         f"{min(coverage):.1%}. {board.note} "
         f"In brackets are 95% bootstrap intervals. p is from a paired test of rank ≤ 5 against {rivals}, in bold."
     )
-    return paragraphs("heading", width, (board.title, 20, theme.INK), (" ".join(method.split()), 12, theme.MUTED))
+    return heading(board.title, " ".join(method.split()), width)
 
 
 def draw_scores(board: Leaderboard, focus: str | None = None) -> Drawing:
@@ -86,9 +94,10 @@ def trend_chart(board: Leaderboard) -> alt.LayerChart | None:
     ]
     ticks = sorted({row["x"] for row in rows})
     scale = alt.Scale(type="log" if 0 < 20 * ticks[0] < ticks[-1] else "linear", zero=False, nice=False, padding=14)
+    colour, dash = theme.series("line", list(dict.fromkeys(row["line"] for row in rows)))
     base = alt.Chart(alt.Data(values=rows)).encode(
         alt.X("x:Q", title=board.along.replace("_", " "), scale=scale, axis=alt.Axis(values=ticks, format=".6~g")),
-        theme.colour_by("line", list(dict.fromkeys(row["line"] for row in rows))),
+        colour,
     )
 
     def y(field: str) -> alt.Y:
@@ -97,35 +106,44 @@ def trend_chart(board: Leaderboard) -> alt.LayerChart | None:
         )
 
     layers = [
-        base.mark_line().encode(y("top5")),
+        base.mark_line().encode(y("top5"), dash),
         base.mark_rule().encode(y("top5_low"), alt.Y2("top5_high")),
         base.mark_circle(size=50, opacity=1, cursor="pointer").encode(y("top5")),
     ]
-    return alt.LayerChart(layer=layers, width=380, height=240)
+    return alt.LayerChart(layer=layers, width=theme.room(380, 60), height=240)
 
 
-def learning_curves(histories: Mapping[str, History]) -> dict[str, Any]:
+def learning_curves(histories: Mapping[str, History], points: Any) -> alt.LayerChart:
+    names = [name for name, history in histories.items() if history]
+    colour, dash = theme.series("name", names)
+    base = alt.Chart(points).encode(
+        alt.X("epoch:Q", axis=alt.Axis(tickMinStep=1)),
+        alt.Y("loss:Q", title="cosine distance", scale=alt.Scale(zero=False)),
+        colour,
+    )
+    parts: dict[str, Any] = {"domain": ["dev", "train"]}
+    width = alt.StrokeWidth("part:N", legend=None, scale=alt.Scale(**parts, range=[2.5, 0.8]))
+    shape = alt.Shape("part:N", legend=None, scale=alt.Scale(**parts, range=list(theme.SHAPES[:2])))
+    solved = base.transform_filter(alt.datum.epoch == 0).mark_point(size=60, opacity=1).encode(shape)
+    subtitle = [
+        "Thick lines are dev, and thin ones train. A least-squares solution",
+        "stands at epoch 0: a square for dev, a triangle for train.",
+    ]
+    title = alt.Title("Learning curves", subtitle=subtitle)
+    layers = [base.mark_line().encode(dash, width), solved]
+    return alt.LayerChart(layer=layers, width=theme.room(520, 60), height=260, title=title)
+
+
+def live_curves(histories: Mapping[str, History]) -> dict[str, Any]:
     """A specification in which only the data changes from one epoch to the next."""
-    rows = [
+    chart = learning_curves(histories, alt.NamedData("curves"))
+    return theme.spec(chart) | {"datasets": {"curves": curve_points(histories)}}
+
+
+def curve_points(histories: Mapping[str, History]) -> list[dict[str, Any]]:
+    return [
         {"name": name, "epoch": epoch["epoch"], "part": part, "loss": epoch[f"{part}_loss"]}
         for name, history in histories.items()
         for epoch in [*history[: -1 : 1 + len(history) // 150], *history[-1:]]
         for part in ("dev", "train")
     ]
-    legend = alt.Legend(values=[name for name, history in histories.items() if history], labelLimit=320)
-    base = alt.Chart(alt.NamedData("curves")).encode(
-        alt.X("epoch:Q", axis=alt.Axis(tickMinStep=1)),
-        alt.Y("loss:Q", title="cosine distance", scale=alt.Scale(zero=False)),
-        theme.colour_by("name", list(histories), legend=legend),
-    )
-    dashes = alt.StrokeDash("part:N", title=None, scale=alt.Scale(domain=["dev", "train"], range=[[1, 0], [4, 3]]))
-    solved = (
-        base.transform_filter(alt.datum.epoch == 0)
-        .mark_point(size=60, opacity=1)
-        .encode(alt.Shape("part:N", legend=None))
-    )
-    title = alt.Title(
-        "Learning curves", subtitle="A least-squares solution stands at epoch 0: a circle for dev, a square for train."
-    )
-    chart = alt.LayerChart(layer=[base.mark_line().encode(dashes), solved], width=520, height=260, title=title)
-    return theme.spec(chart) | {"datasets": {"curves": rows}}

@@ -1,8 +1,8 @@
 """What the neighbours of each representation are made of."""
 
 from compoundlab.charts import theme
-from compoundlab.charts.correlations import heading
-from compoundlab.charts.drawing import Drawing, drawn
+from compoundlab.charts.drawing import Drawing, heading
+from compoundlab.charts.figure import Figure, charted, drawn
 from compoundlab.charts.labels import text_width
 from compoundlab.laboratory.representations import KINDS, MakeUp
 
@@ -10,16 +10,22 @@ BAR, ROW = 480, 22
 _SHADES = [
     theme.tint(*own)
     for own in zip(
-        (theme.BOTH, theme.SECOND, "#b08800", "#56b4e9", theme.MUTED), (0.65, 0.3, 0.6, 0.35, 0.15), strict=True
+        (theme.BOTH, theme.SECOND, theme.PALETTE[3], theme.ACCENT, theme.MUTED),
+        (0.65, 0.2, 0.85, 0.38, 0.1),
+        strict=True,
     )
 ]
 
 
-def make_up_chart(found: MakeUp) -> theme.Figure:
+@charted
+def make_up_chart(found: MakeUp) -> Figure:
     left = max(text_width(name, 13) for name in found.table["representation"]) + 20
-    drawing, x, y = Drawing("bars", max(left + BAR, 680), 0, "The kinds of neighbours"), 0.0, 10
+    bar = theme.room(BAR, left)
+    drawing, x, y = Drawing("bars", theme.room(max(left + bar, 680)), 0, "The kinds of neighbours"), 0.0, 10
     for kind, shade in zip(KINDS, _SHADES, strict=True):
-        drawing.line(x, y, x + 14, y, shade, 14)
+        if x + 18 + text_width(kind, 12) > drawing.width:
+            x, y = 0.0, y + 18
+        drawing.band(x, x + 14, y, 14, shade)
         drawing.text(x + 18, y, kind, 12)
         x += text_width(kind, 12) + 36
     for (band,), table in found.table.group_by("occurrences", maintain_order=True):
@@ -30,17 +36,17 @@ def make_up_chart(found: MakeUp) -> theme.Figure:
             for (kind, share, low, high), shade in zip(
                 shares["kind", "share", "low", "high"].rows(), _SHADES, strict=True
             ):
-                drawing.line(x, y, x + BAR * share, y, shade, ROW - 3)
-                if share > 0.055:
+                drawing.band(x, x + bar * share, y, ROW - 3, shade)
+                if bar * share > 25:
                     drawing.text(
-                        x + BAR * share / 2,
+                        x + bar * share / 2,
                         y,
                         f"{share:.0%}",
                         11,
                         align="center",
                         tip=f"{kind}: {low:.0%} to {high:.0%}",
                     )
-                x += BAR * share
+                x += bar * share
     drawing.height = y + ROW / 2
     margin = ((found.table["high"] - found.table["low"]) / 2).to_numpy().max()
     about = f"{found.about} The 95% bootstrap intervals are within ±{100 * margin:.0f} points."

@@ -16,7 +16,7 @@ def draw_map(found: Exploration, method: str = "umap", note: str = "") -> Drawin
     projection = found.map(method)
     rows = projection.table.to_dicts()
     growth = max(1, math.sqrt(len(rows) / 30))
-    frame = (round(500 * growth), round(350 * growth))
+    frame = (width := theme.room(500 * growth), round(350 * growth * max(1, 500 * growth / width * 0.8)))
     points = fitted(projection.table.select("x", "y").to_numpy(), frame)
     drawing = framed("map", f"{projection.method.upper()} map", projection, frame)
     drawing.description = f"Map around {found.compound.label}"
@@ -38,6 +38,8 @@ def draw_map(found: Exploration, method: str = "umap", note: str = "") -> Drawin
     for source in (source for source in (*found.composers, "composers", OBSERVED, "both") if source in near):
         look = _look({"word": "", "role": "neighbour", "source": source}, found, colour)
         name = names.get(source, source)
+        if x + 9 + text_width(name, 12) > frame[0]:
+            x, y, drawing.height = 6.0, y + 18, drawing.height + 18
         drawing.point(x, y, look["shape"], look["area"], look["colour"], look["hollow"])
         drawing.text(x + 9, y, name, 12, look["colour"])
         x += 28 + text_width(name, 12)
@@ -50,11 +52,11 @@ def _look(row: dict[str, Any], found: Exploration, colour: dict[str, str]) -> di
     main = role != "neighbour"
     note = source if role == "composed" and len(found.composers) > 1 else role
     shapes = {
-        OBSERVED: "circle",
+        OBSERVED: theme.OBSERVED_SHAPE,
         "both": "cross",
         "composers": "triangle-down",
         None: "square",
-        found.composers[0]: "diamond",
+        found.composers[0]: theme.COMPOSED_SHAPE,
     }
     return {
         "label": shortened(readable(row["word"]), 170, 12) + (f" ({note})" if main else ""),

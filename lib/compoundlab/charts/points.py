@@ -11,7 +11,7 @@ from compoundlab.charts.labels import place_labels, text_width
 from compoundlab.spaces.projection import Projection
 
 TOP = 44  # pixels above the frame, for the title
-_MARGIN = np.array([70, 24])
+_MARGIN = np.array([0.13, 0.07])  # shares of the frame, which leave room for labels
 
 
 def framed(name: str, title: str, projection: Projection, frame: tuple[int, int]) -> Drawing:
@@ -54,4 +54,4 @@ def fitted(points: np.ndarray, frame: tuple[int, int]) -> np.ndarray:
     """Pixels, on one scale for both axes so that distances stay comparable."""
     points = (points - (points.max(0) + points.min(0)) / 2) * (1, -1)
     extent = np.maximum(np.ptp(points, axis=0), 1e-9)
-    return points * ((frame - 2 * _MARGIN) / extent).min() + np.array(frame) / 2
+    return points * ((frame * (1 - 2 * _MARGIN)) / extent).min() + np.array(frame) / 2

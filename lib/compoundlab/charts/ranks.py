@@ -1,25 +1,33 @@
 """Charts of ranks: ordered curves and box plots (Dima 2019, Figs. 5.8 and 5.7)."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import altair as alt
 import numpy as np
+import polars as pl
 
 from compoundlab.charts import theme
+from compoundlab.charts.figure import Figure, charted, drawn
 from compoundlab.composition.ranks import CUTOFF, GOOD_RANK, quartiles
 from compoundlab.composition.report import Report
+from compoundlab.errors import InputError
 
 # A little room at both ends, so that a brush can take in ranks 1 and 1,000.
 RANK_SCALE = alt.Scale(type="log", domain=[0.8, 1.25 * CUTOFF], nice=False)
 RANK_AXIS = alt.Axis(values=[1, GOOD_RANK, 10, 100, CUTOFF], labelOverlap=False)
 
 
-def rank_chart(*reports: Report) -> theme.Figure:
+@partial(charted, callee="cl.rank_chart")
+def rank_chart(*reports: Report) -> Figure:
     """Each report's ranks in order. A lower curve is a better composer."""
+    if not reports or not all(isinstance(report, Report) for report in reports):
+        raise InputError("rank_chart takes one or more of the reports that evaluate returns.")
     names = [report.composer for report in reports]
     names = [f"{name} {at}" if names.count(name) > 1 else name for at, name in enumerate(names, 1)]
     named = {f"{name} (n = {len(report.scores):,})": report for name, report in zip(names, reports, strict=True)}
-    return theme.figure(rank_curves(named, 480))
+    ranks = (own.scores.select(pl.lit(name).alias("name"), "compound", "rank", "cosine") for name, own in named.items())
+    return drawn(rank_curves(named, 480), ranks=pl.concat(ranks))
 
 
 def rank_curves(reports: Mapping[str, Report], width: int = 330) -> alt.LayerChart:
@@ -37,14 +45,16 @@ def rank_curves(reports: Mapping[str, Report], width: int = 330) -> alt.LayerCha
         .encode(
             alt.X("share:Q", title="compounds, best first", axis=alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1])),
             alt.Y("rank:Q", scale=RANK_SCALE, axis=RANK_AXIS),
-            theme.colour_by("name", list(reports)),
+            *theme.series("name", list(reports)),
         )
     )
     good = (
         alt.Chart(alt.Data(values=[{}])).mark_rule(color=theme.MUTED, strokeDash=[4, 3]).encode(y=alt.datum(GOOD_RANK))
     )
     title = alt.Title("Ranks of composed vectors", subtitle=f"Up to rank {GOOD_RANK}, a vector counts as good.")
-    return alt.LayerChart(layer=[curves, good], width=width, height=max(260, 20 * len(reports)), title=title)
+    return alt.LayerChart(
+        layer=[curves, good], width=theme.room(width, 60), height=max(260, 20 * len(reports)), title=title
+    )
 
 
 def rank_boxes(reports: Mapping[str, Report], width: int = 300) -> alt.LayerChart:
@@ -68,7 +78,7 @@ def rank_boxes(reports: Mapping[str, Report], width: int = 300) -> alt.LayerChar
         _, first = np.unique((10 * np.log10(beyond)).round(), return_index=True)
         outliers += [{"name": name, "rank": int(rank)} for rank in beyond[first]]
     row = alt.Y("name:N", scale=alt.Scale(domain=list(reports)), title=None, axis=alt.Axis(labelLimit=320))
-    colour = theme.colour_by("name", list(reports), legend=None)
+    colour = theme.series("name", list(reports), legend=None)[0]
 
     def x(field: str) -> alt.X:
         return alt.X(f"{field}:Q", scale=RANK_SCALE, axis=RANK_AXIS, title="rank")
@@ -77,8 +87,9 @@ def rank_boxes(reports: Mapping[str, Report], width: int = 300) -> alt.LayerChar
     layers = [
         base.mark_rule().encode(x("rank"), alt.X2("high"), colour),
         base.mark_bar(height=11).encode(x("q1"), alt.X2("q3"), colour),
-        base.mark_tick(color=theme.INK, thickness=2, size=15).encode(x("q2")),
+        base.mark_tick(color="white", thickness=5, size=15, opacity=1).encode(x("q2")),
+        base.mark_tick(color=theme.INK, thickness=2, size=15, opacity=1).encode(x("q2")),
         alt.Chart(alt.Data(values=outliers)).mark_circle(size=12, aria=False).encode(x("rank"), row, colour),
     ]
     title = alt.Title("The same ranks as box plots", subtitle="A box spans the quartiles; its tick is the median.")
-    return alt.LayerChart(layer=layers, width=width, height=max(100, 20 * len(reports)), title=title)
+    return alt.LayerChart(layer=layers, width=theme.room(width, 110), height=max(100, 20 * len(reports)), title=title)

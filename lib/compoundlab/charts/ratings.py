@@ -8,7 +8,8 @@ import polars as pl
 
 from compoundlab.charts import theme
 from compoundlab.charts.correlations import with_range
-from compoundlab.charts.drawing import Drawing, drawn, paragraphs
+from compoundlab.charts.drawing import Drawing, heading, paragraphs
+from compoundlab.charts.figure import Figure, charted, drawn
 from compoundlab.charts.labels import place_labels, shortened, text_width
 from compoundlab.compositionality.scatter import SCALE, Distributions, Scatter, YourRatings
 from compoundlab.spelling import readable
@@ -16,11 +17,12 @@ from compoundlab.spelling import readable
 SIZE = (460, 360)
 NAMED = 10  # outliers
 MAX_POINTS = 2500
-_RATERS = {"you": (theme.BOTH, "diamond"), "people": (theme.OBSERVED, "circle"), "model": (theme.COMPOSED, "square")}
+_RATERS = {"you": (theme.BOTH, "cross"), "people": (theme.INK, "triangle-up"), "model": (theme.ACCENT, "square")}
 
 
-def scatter_chart(found: Scatter) -> theme.Figure:
-    return drawn([draw_agreement(found)], [scatter(found)])
+@charted
+def scatter_chart(found: Scatter) -> Figure:
+    return drawn(draw_agreement(found), scatter(found), table=found.table, correlation=found.correlation.table)
 
 
 def draw_agreement(found: Scatter) -> Drawing:
@@ -38,14 +40,17 @@ def draw_agreement(found: Scatter) -> Drawing:
 def scatter(found: Scatter) -> alt.LayerChart:
     """A click on a point reports its compound."""
     table = found.table.select("score", "rating", target="compound", label=pl.col("compound").str.replace_all("_", " "))
-    rest = table[NAMED:]
+    rest, size = table[NAMED:], (theme.room(SIZE[0], 50), SIZE[1])
     values = table.select("score", "rating").to_numpy()
     margin = np.maximum(np.ptp(values, axis=0), 0.1) * 0.06
     low, high = values.min(0) - margin, values.max(0) + margin
     named = [shortened(label, 150, 12) for label in table["label"][:NAMED]]
-    pixels = (values[:NAMED] - low) / (high - low) * SIZE
-    sizes = np.array([(text_width(label, 12), 13) for label in named])
-    places = place_labels(pixels, sizes, [5] * len(named), SIZE) / SIZE * (high - low) + low
+    pixels = (values[:NAMED] - low) / (high - low) * size
+    sizes = np.array([(text_width(label, 12) + 4, 15) for label in named])
+    centres = place_labels(pixels, sizes, [5] * len(named), size)
+    edges = pixels.clip(centres - sizes / 2, centres + sizes / 2)
+    places, ends = (own / size * (high - low) + low for own in (centres, edges))
+    lines = table[:NAMED].with_columns(x2=ends[:, 0].round(4), y2=ends[:, 1].round(4))
     labels = table[:NAMED].with_columns(label=pl.Series(named), score=places[:, 0], rating=places[:, 1])
 
     def layer(rows: pl.DataFrame) -> Any:
@@ -62,17 +67,19 @@ def scatter(found: Scatter) -> alt.LayerChart:
     return alt.LayerChart(
         layer=[
             layer(rest.sample(min(len(rest), MAX_POINTS - NAMED), seed=0)).mark_circle(
-                color=theme.COMPOSED, opacity=0.5, **points
+                color=theme.ACCENT, opacity=0.4, **points
             ),
+            layer(lines).mark_rule(color=theme.MUTED, aria=False).encode(x2="x2", y2="y2"),
             layer(table[:NAMED]).mark_circle(color=theme.INK, opacity=1, **points),
             layer(labels).mark_text(fontSize=12, cursor="pointer").encode(text="label:N"),
         ],
-        width=SIZE[0],
-        height=SIZE[1],
+        width=size[0],
+        height=size[1],
     )
 
 
-def distributions_chart(found: Distributions) -> theme.Figure:
+@charted
+def distributions_chart(found: Distributions) -> Figure:
     edges = np.histogram_bin_edges(found.table["rating"], 10)
     parts = {
         side: np.histogram(part["rating"], edges)[0]
@@ -90,17 +97,17 @@ def distributions_chart(found: Distributions) -> theme.Figure:
         )
         bars = (
             alt.Chart(alt.Data(values=bins))
-            .mark_bar(color=theme.OBSERVED)
+            .mark_bar(color=theme.ACCENT)
             .encode(across, alt.Y("compounds:Q", scale=height), x2="to")
         )
         charts.append(alt.LayerChart(layer=[bars], width=200, height=150))
-    heading = paragraphs("heading", 720, ("How the ratings are spread", 20, theme.INK), (found.credit, 12, theme.MUTED))
-    return drawn([heading], charts)
+    return drawn(heading("How the ratings are spread", found.credit, 720), charts)
 
 
 def draw_ratings(found: YourRatings) -> list[Drawing]:
     agreement, names = found.agreement, [shortened(readable(word), 200, 13) for word in found.table["compound"]]
-    left, step, row = max(text_width(name, 13) for name in names) * 1.06 + 20, 70, 26
+    left, row = max(text_width(name, 13) for name in names) * 1.06 + 20, 26
+    step = theme.room(70 * SCALE, left + 30) / SCALE
     drawing = Drawing("ratings", left + step * SCALE + 30, row * (len(names) + 2.5), "Your ratings beside the others")
     bottom = row * (len(names) + 1)
     for tick in range(SCALE + 1):
@@ -122,12 +129,13 @@ def draw_ratings(found: YourRatings) -> list[Drawing]:
                 left + step * rating, y + shift, shape, 60, colour, who == "people", tip=f"{who}: {rating:.1f}"
             )
     for at, (who, (colour, shape)) in enumerate(_RATERS.items()):
-        drawing.point(left + 100 * at, bottom + 22, shape, 60, colour, who == "people")
-        drawing.text(left + 100 * at + 10, bottom + 22, {"people": "the ratings"}.get(who, who), 12, colour)
+        drawing.point(left + 1.6 * step * at, bottom + 22, shape, 60, colour, who == "people")
+        drawing.text(left + 1.6 * step * at + 10, bottom + 22, {"people": "ratings"}.get(who, who), 12, colour)
     summary = f"You agree with the ratings at ρ = {agreement['you']:.2f}, and the model at {agreement['model']:.2f}"
     about = f"With n = {len(names)}, much is chance. A score is shown as the rating of its rank. {found.credit}"
     return [paragraphs("heading", 560, (summary + ".", 14, theme.INK), (about, 12, theme.MUTED)), drawing]
 
 
-def ratings_chart(found: YourRatings) -> theme.Figure:
-    return drawn(*([drawing] for drawing in draw_ratings(found)))
+@charted
+def ratings_chart(found: YourRatings) -> Figure:
+    return drawn(*draw_ratings(found))

@@ -7,8 +7,8 @@ import altair as alt
 import numpy as np
 
 from compoundlab.charts import theme
-from compoundlab.charts.correlations import heading
-from compoundlab.charts.drawing import Drawing, drawn
+from compoundlab.charts.drawing import Drawing, heading
+from compoundlab.charts.figure import Figure, charted, drawn
 from compoundlab.charts.labels import shortened, text_width
 from compoundlab.charts.points import TOP, dot, draw_labelled
 from compoundlab.relations.report import Classification
@@ -26,17 +26,19 @@ def draw_classification(found: Classification, focus: tuple[Any, Any] | None = N
     ]
 
 
-def classification_chart(found: Classification) -> theme.Figure:
+@charted
+def classification_chart(found: Classification) -> Figure:
     title, *panels = draw_classification(found)
-    return drawn([title], panels)
+    return drawn(title, panels, confusion=found.confusion, relations=found.relations, predictions=found.table)
 
 
 def _confusion(found: Classification, focus: tuple[Any, Any] | None) -> Drawing:
     """A click on a cell reports its two relations, as JSON."""
     present = _present(found)
     labels = present[:MOST]
-    side, names = max(min(420 // len(labels), 44), 13), [shortened(str(label), 190, 11) for label in labels]
+    names = [shortened(str(label), 190, 11) for label in labels]
     left, top = max(text_width(name, 11) for name in names) + 28, TOP + 14
+    side = max(min(theme.room(420, left) // len(labels), 44), 13)
     drawing = Drawing("confusion", max(left + side * len(labels), 400), top + side * len(labels), "Confusion matrix")
     drawing.text(0, 10, "True relation (row) and prediction (column)", 14, bold=True)
     cut = f" The commonest {MOST} are shown." * (len(present) > MOST)
@@ -44,13 +46,11 @@ def _confusion(found: Classification, focus: tuple[Any, Any] | None) -> Drawing:
     for at, name in enumerate(names):
         drawing.text(left - 4, top + side * (at + 0.5), f"{name}  {at + 1}", 11, align="right")
         drawing.text(left + side * (at + 0.5), top - 7, str(at + 1), min(side * 0.62, 11), theme.MUTED, "center")
-        drawing.line(
-            left, top + side * (at + 0.5), left + side * len(labels), top + side * (at + 0.5), "#f6f8fa", side - 1
-        )
+        drawing.band(left, left + side * len(labels), top + side * (at + 0.5), side - 1, "#f6f8fa")
     for true, given, n, share in found.confusion.iter_rows():
         if true in labels and given in labels:
             x, y = left + side * labels.index(given), top + side * (labels.index(true) + 0.5)
-            shade = theme.tint(theme.BOTH if true == given else theme.COMPOSED, 0.1 + 0.6 * share**0.6)
+            shade = theme.tint(theme.BOTH if true == given else theme.ACCENT, 0.1 + 0.6 * share**0.6)
             mark: dict[str, Any] = {
                 "tip": f"{true} taken for {given}: {n:,} ({share:.0%})",
                 "target": json.dumps([true, given]),
@@ -75,10 +75,10 @@ def _by_size(found: Classification) -> Drawing:
         return np.c_[_LEFT + 12 + (size - low) / (high - low) * (width - _LEFT - 24), 14 + (1 - f1) * (height - 28)]
 
     for f1 in (0, 0.25, 0.5, 0.75, 1):
-        drawing.line(_LEFT, y := TOP + place(0, f1)[0, 1], width, y, "#eaeef2")
+        drawing.line(_LEFT, y := TOP + place(0, f1)[0, 1], width, y, theme.GRID)
         drawing.text(_LEFT - 4, y, f"{f1:g}", 11, theme.MUTED, "right")
     for tick in (step * 10**power for power in range(int(low), 7) for step in (1, 3) if step * 10**power <= 10**high):
-        drawing.line(x := place(np.log10(tick), 0)[0, 0], TOP, x, TOP + height, "#eaeef2")
+        drawing.line(x := place(np.log10(tick), 0)[0, 0], TOP, x, TOP + height, theme.GRID)
         drawing.text(x, TOP + height + 10, f"{tick:,}", 11, theme.MUTED, "center")
     present = _present(found)
     looks = [
@@ -93,18 +93,24 @@ def _by_size(found: Classification) -> Drawing:
     return drawing
 
 
-def learning_chart(found: LearningCurves) -> theme.Figure:
+@charted
+def learning_chart(found: LearningCurves) -> Figure:
     names = found.table["name"].unique(maintain_order=True).to_list()
+    colour, dash = theme.series("name", names)
     data = alt.Chart(alt.Data(values=found.table.to_dicts())).encode(
         alt.X("trained:Q", title="training pairs", scale=alt.Scale(type="log", nice=False), axis=alt.Axis(tickCount=4)),
-        color=theme.colour_by("name", names),
+        colour,
     )
     y: dict[str, Any] = {"title": "F1", "scale": alt.Scale(domain=[0, 1])}
     layers = [
-        data.mark_area(opacity=0.2).encode(alt.Y("low:Q", **y), alt.Y2("high")),
-        data.mark_line(point=True).encode(alt.Y("f1:Q", **y)),
+        data.mark_line().encode(alt.Y("f1:Q", **y), dash),
+        data.mark_rule().encode(alt.Y("low:Q", **y), alt.Y2("high")),
+        data.mark_circle(opacity=1).encode(alt.Y("f1:Q", **y)),
     ]
-    return drawn([heading("Learning curves", found.about, 520)], [alt.LayerChart(layer=layers, width=460, height=260)])
+    return drawn(
+        [heading("Learning curves", found.about, 520)],
+        [alt.LayerChart(layer=layers, width=theme.room(460, 50), height=260)],
+    )
 
 
 def _present(found: Classification) -> list[Any]:

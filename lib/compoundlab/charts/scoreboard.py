@@ -1,8 +1,8 @@
 """The chart of a `Scoreboard`."""
 
-from compoundlab.charts import theme
-from compoundlab.charts.correlations import heading, shown_p
-from compoundlab.charts.drawing import drawn
+from compoundlab.charts.correlations import shown_p
+from compoundlab.charts.drawing import heading
+from compoundlab.charts.figure import Figure, charted, drawn
 from compoundlab.charts.forest import Row, draw_forest
 from compoundlab.charts.labels import shortened
 from compoundlab.composition.scoreboard import Scoreboard
@@ -10,7 +10,8 @@ from compoundlab.composition.scoreboard import Scoreboard
 _MEASURES = {"f1": ("F1", "z.3f"), "kappa": ("κ", "z.2f"), "score": ("score", ".1f")}
 
 
-def scoreboard_chart(found: Scoreboard) -> theme.Figure:
+@charted
+def scoreboard_chart(found: Scoreboard) -> Figure:
     (title, form), table = _MEASURES.get(found.measure, (found.measure, ".0%")), found.table
     further = {"n": "{:,}".format, "coverage": "{:.0%}".format, "p": shown_p, "published": f"{{:{form}}}".format}
     shown = {name: show for name, show in further.items() if name in table and table[name].count()}

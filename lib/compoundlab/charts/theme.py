@@ -1,94 +1,69 @@
-"""The one look of all charts, and their export."""
+"""The one look of all charts."""
 
-from base64 import b64encode
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import cycle, islice
 from typing import Any
 
 import altair as alt
 
-from compoundlab.errors import InputError
-from compoundlab.storage import atomic
-
-# Okabe and Ito's colours, darkened to read as text. Blue is observed and orange composed, as in Dima 2019.
+# Blue is observed and orange composed, as in Dima 2019, and neither means anything else. These four are Okabe and
+# Ito's, darkened to read as text.
 OBSERVED, COMPOSED, SECOND, BOTH = "#0067a5", "#c44f00", "#9c3d78", "#00785a"
-INK, MUTED, LINE = "#1f2328", "#656d76", "#d0d7de"
+# In grey, an observed vector is still the hollow circle and a composed one the filled diamond.
+OBSERVED_SHAPE, COMPOSED_SHAPE = "circle", "diamond"
+ACCENT, FOCUS = "#5e4599", "#efeaf8"  # any other data, and the row that is chosen
+INK, MUTED, LINE, GRID = "#1f2328", "#59626c", "#d0d7de", "#eaeef2"
+# Paul Tol's muted colours, dark and light in turn, and three more for the rarest categories.
 PALETTE = (
-    COMPOSED, OBSERVED, BOTH, SECOND, "#b08800", "#56b4e9", INK, "#e377c2", "#7cb342", "#6f42c1", "#f2a45e", "#8c564b",
-    "#17becf", "#8b949e",
+    "#332288", "#cc6677", "#117733", "#999933", "#882255", "#44aa99", INK, "#88ccee", "#aa4499", "#ddcc77", "#8c564b",
+    "#8b949e",
 )  # fmt: skip
-MAX_SHOWN_AS_SVG = 3000  # marks; a figure with more shows as PNG, which keeps a notebook small
+SHAPES = ("square", "triangle-up", "cross", "triangle-down", "triangle-right", "triangle-left")
+_DASHES = ([1, 0], [7, 3], [2, 2], [9, 3, 2, 3], [4, 4], [13, 3], [6, 2, 2, 2, 2, 2], [1, 4])
 FONT = "Arial, Liberation Sans, Helvetica, sans-serif"
-FORMATS = ("svg", "png", "pdf")
+COLUMN = 400  # pixels. Printed 8 cm wide, 12 pixels are then 6.5 points.
 
-CONFIG = {
+CONFIG: dict[str, Any] = {
     "font": FONT,
     "background": "white",
     "view": {"stroke": None},
     "text": {"color": INK, "fontSize": 13, "baseline": "middle"},
-    "axis": {"labelFontSize": 12, "titleFontSize": 13, "titleFontWeight": "normal", "gridColor": "#eaeef2"},
-    "legend": {"labelFontSize": 12, "labelColor": INK},
-    "title": {
-        "anchor": "start",
-        "color": INK,
-        "fontSize": 15,
-        "subtitleColor": MUTED,
-        "subtitleFontSize": 12,
-    },
+    "axis": {"labelFontSize": 12, "titleFontSize": 13, "titleFontWeight": "normal", "gridColor": GRID},
+    "legend": {"labelFontSize": 12, "titleFontSize": 12, "labelColor": INK, "labelLimit": 320, "symbolLimit": 40},
+    "title": {"anchor": "start", "color": INK, "fontSize": 15, "subtitleColor": MUTED, "subtitleFontSize": 12},
 }
 
-
-def check_figure_path(path: str | Path) -> str:
-    """The format that a file name asks for."""
-    ending = Path(path).suffix.lower().removeprefix(".")
-    if ending not in FORMATS:
-        raise InputError(f"A figure's name ends in .svg, .png or .pdf, and {Path(path).name!r} doesn't.")
-    return ending
+_in_column: ContextVar[bool] = ContextVar("in_column", default=False)
+in_column = _in_column.get
 
 
-class Figure(alt.VConcatChart):
-    """An Altair chart that shows as a picture, since Altair's own display fetches scripts from the web."""
-
-    def render(self, form: str) -> bytes:
-        import vl_convert
-
-        spec = self.to_dict(validate=False)
-        if form == "svg":
-            return vl_convert.vegalite_to_svg(spec).encode()
-        return vl_convert.vegalite_to_png(spec, scale=2) if form == "png" else vl_convert.vegalite_to_pdf(spec)
-
-    def export(self, path: str | Path) -> Path:
-        """Write SVG, PNG or PDF, according to the file's ending."""
-        content = self.render(check_figure_path(path))
-        with atomic(path) as temporary:
-            temporary.write_bytes(content)
-        return Path(path).expanduser()
-
-    def _repr_mimebundle_(self, *args: Any, **options: Any) -> Any:
-        import vl_convert
-
-        spec = self.to_dict(validate=False)
-        if sum(map(len, spec.get("datasets", {}).values())) <= MAX_SHOWN_AS_SVG:
-            return {"image/svg+xml": vl_convert.vegalite_to_svg(spec), "text/plain": "<Figure>"}
-        return {"image/png": b64encode(vl_convert.vegalite_to_png(spec)).decode(), "text/plain": "<Figure>"}
+@contextmanager
+def for_column() -> Iterator[None]:
+    """Within the block, charts are laid out for one column of a paper."""
+    token = _in_column.set(True)
+    try:
+        yield
+    finally:
+        _in_column.reset(token)
 
 
-def figure(*rows: Any, datasets: dict[str, Any] | None = None) -> Figure:
-    """The charts one above the other, in the theme."""
-    own: Any = {"scale": dict.fromkeys(("color", "size", "shape"), "independent")}  # each legend by its chart
-    with alt.utils.schemapi.debug_mode(False):
-        return Figure(
-            vconcat=list(rows),
-            config=CONFIG,
-            datasets=datasets or {},
-            padding=12,
-            spacing=14,
-            resolve=own,
-        )
+def room(width: float, beside: float = 0) -> int:
+    """``width``, or what a column has left of it with something ``beside`` it."""
+    return round(min(width, COLUMN - beside) if in_column() else width)
 
 
-def colour_by(field: str, values: list[str], **options: Any) -> alt.Color:
-    options.setdefault("legend", alt.Legend(labelLimit=320, symbolLimit=40))
-    return alt.Color(f"{field}:N", title=None, scale=alt.Scale(domain=values, range=list(PALETTE)), **options)
+def series(field: str, values: list[str], **options: Any) -> tuple[alt.Color, alt.StrokeDash]:
+    """A colour and a dash for each line, so that it can be told in grey too."""
+    options.setdefault("legend", alt.Legend(symbolType="stroke", symbolSize=900, symbolStrokeWidth=2))
+    colours, dashes = (
+        alt.Scale(domain=values, range=list(islice(cycle(own), len(values)))) for own in (PALETTE[:7], _DASHES)
+    )
+    name = f"{field}:N"
+    return alt.Color(name, title=None, scale=colours, **options), alt.StrokeDash(
+        name, title=None, scale=dashes, **options
+    )
 
 
 def spec(chart: alt.LayerChart, brush: str = "") -> dict[str, Any]:

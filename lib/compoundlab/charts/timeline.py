@@ -8,25 +8,42 @@ import polars as pl
 from compoundlab.change.maps import modifier_map, progression
 from compoundlab.change.timeline import Timeline
 from compoundlab.charts import theme
-from compoundlab.charts.drawing import Drawing, drawn, paragraphs
+from compoundlab.charts.drawing import Drawing, paragraphs
+from compoundlab.charts.figure import Figure, charted, drawn
 from compoundlab.charts.labels import shortened
 from compoundlab.charts.points import TOP, dot, draw_labelled, fitted, framed
 from compoundlab.errors import check_choice
+from compoundlab.origins import note
 from compoundlab.spelling import readable
 
-WIDTH = 900
-FRAME = (430, 330)
-TREND = (168, 96)
+WIDTH = 880
+FRAME = (400, 330)
+TREND_HEIGHT = 96
 NAMED_MODIFIERS = 16
 CELL, BANDWIDTH = 10, 24  # pixels, of the density
 LEVELS = (0.15, 0.3, 0.5, 0.7, 0.9)  # shares of its peak
 
 
+@charted
 def timeline_chart(
     timeline: Timeline, word: str, period: str | None = None, method: str = "mds", moving: bool = False
-) -> theme.Figure:
-    heading, trends, contexts, *maps = draw_timeline(timeline, word, period, method, moving)
-    return drawn([heading], [trends], [contexts], maps)
+) -> Figure:
+    *rows, left, right = draw_timeline(timeline, word, period, method, moving)
+    word, period = timeline.find(word), period or timeline.periods["period"][-1]
+    head = timeline.head_of(word)
+    tables = {
+        "trends": timeline.table.filter(pl.col("word").is_in([word, head])),
+        "families": timeline.families.filter(head=head, period=period),
+    }
+    maps = {
+        "progression": progression(timeline, word, method, period if moving else None),
+        "modifiers": modifier_map(timeline, head, method),
+    }
+    for name, found in maps.items():
+        if found is not None:
+            note("maps", found.settings)
+            tables[name] = found.table
+    return drawn(*rows, [left, right], **tables)
 
 
 def draw_timeline(timeline: Timeline, word: str, period: str | None, method: str, moving: bool) -> list[Drawing]:
@@ -69,14 +86,17 @@ def _trends(timeline: Timeline, word: str, now: int) -> Drawing:
         "semantic density": [(*of_head, "density")] * (head != word) + [(*own, "density")],
     }
     panels |= {"compositionality (cosine)": [(*own, "compound_score")]} if head != word else {}
-    (width, height), top, periods = TREND, 30, timeline.periods
-    drawing = Drawing("trends", WIDTH, top + height + 24, f"Trends of {readable(word)}")
+    across, height, periods = 2 if theme.in_column() else 4, TREND_HEIGHT, timeline.periods
+    drawing = Drawing("trends", theme.room(WIDTH), 0, f"Trends of {readable(word)}")
+    width = drawing.width / across - 52
     for number, (title, series) in enumerate(panels.items()):
-        left = 40 + number * (width + 54)
+        left, top = 40 + number % across * (width + 52), 30 + number // across * (height + 56)
+        drawing.height = top + height + 24
         xs = left + (np.arange(len(periods)) + 0.5) * width / len(periods)
         peak = max((value for table, _, column in series for value in table[column].drop_nulls()), default=0)
-        drawing.text(left, 10, shortened(title, width + 30, 13, True), bold=True)
-        drawing.line(xs[now], top - 6, xs[now], top + height, "#fff1e5", width / len(periods))
+        drawing.text(left - 20, top - 20, shortened(title, width + 40, 13, True), bold=True)
+        half = width / len(periods) / 2
+        drawing.band(xs[now] - half, xs[now] + half, top + height / 2 - 3, height + 6, theme.FOCUS)
         for share in (0, 1)[: 1 + (peak > 0)]:
             drawing.line(left, top + height * (1 - share), left + width, top + height * (1 - share))
             drawing.text(left - 5, top + height * (1 - share), _number(share * peak), 11, theme.MUTED, "right")
@@ -92,7 +112,15 @@ def _trends(timeline: Timeline, word: str, now: int) -> Drawing:
                 if first and second:
                     drawing.line(*first[:2], *second[:2], colour, 2)
             for x, y, tip in filter(None, points):
-                drawing.point(x, y, "circle" if colour == theme.OBSERVED else "square", 22, colour, False, tip=tip)
+                drawing.point(
+                    x,
+                    y,
+                    "circle" if colour == theme.OBSERVED else "square",
+                    22,
+                    colour,
+                    colour == theme.OBSERVED,
+                    tip=tip,
+                )
     return drawing
 
 
@@ -149,8 +177,8 @@ def _density(timeline: Timeline, head: str, period: str, method: str) -> Drawing
         edges = np.flatnonzero(np.diff(levels, prepend=-1, append=-1))
         for start, end in pairwise(edges.tolist()):
             if levels[start]:
-                drawing.line(
-                    CELL * start, TOP + y, CELL * end, TOP + y, theme.tint("#f2a45e", 0.17 * levels[start]), CELL + 0.5
+                drawing.band(
+                    CELL * start, CELL * end, TOP + y, CELL + 0.5, theme.tint(theme.ACCENT, 0.08 * levels[start])
                 )
     order = np.argsort(-counts, kind="stable")
     named = order[: min(NAMED_MODIFIERS, np.count_nonzero(counts))]

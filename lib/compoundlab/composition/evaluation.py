@@ -16,12 +16,14 @@ from compoundlab.datasets.catalogue import load_space
 from compoundlab.datasets.coverage import Coverage, cover
 from compoundlab.datasets.tables import with_results
 from compoundlab.errors import InputError
+from compoundlab.origins import recorded
 from compoundlab.spaces.space import Space
 
 # Models are evaluated one after another on the same compounds, so each space keeps its last observed side.
 _LAST: WeakKeyDictionary[Space, tuple[Tensor, Tensor, ranks.ObservedSide]] = WeakKeyDictionary()
 
 
+@recorded
 def evaluate(
     model: Model, space: str | Path | Space, compounds: pl.DataFrame, dictionary: Sequence[str] | None = None
 ) -> Report:

@@ -20,12 +20,14 @@ from compoundlab.datasets.splits import Split
 from compoundlab.device import require_memory
 from compoundlab.errors import InputError, check_choice
 from compoundlab.networks import seeded
+from compoundlab.origins import note, recorded
 from compoundlab.progress import Progress, progress_bar, reporting_to
 from compoundlab.spaces.space import Space
 
 MAX_CONTEXTS = 2000  # of a sparse space
 
 
+@recorded
 def fit(
     name: str,
     space: str | Path | Space,
@@ -48,6 +50,7 @@ def fit(
         raise InputError("fit takes a split, not a table: pass make_split(compounds).")
     options, plan = plan_fit(name, recipe, settings)
     descends = _descends(kind)
+    note_model(name, recipe, seed, **settings)
 
     if kind.learns() and space.is_sparse and space.dimensions > MAX_CONTEXTS:
         raise InputError(
@@ -95,6 +98,11 @@ def fit(
             model.recipe = {**asdict(plan), "seed": seed}
             model.history = train(composer, examples(rows), examples(parts[1].rows), plan, seed, report, on_epoch)
     return model
+
+
+def note_model(name: str, recipe: str = "quick", seed: int = 0, **settings: Any) -> None:
+    plain = {key: "a table" if isinstance(value, pl.DataFrame) else value for key, value in settings.items()}
+    note("models", {"composer": name, "recipe": recipe, "seed": seed, **plain})
 
 
 def setting_names(name: str) -> list[str]:

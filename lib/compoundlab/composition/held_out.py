@@ -12,7 +12,7 @@ from torch import Tensor
 
 from compoundlab.composition import cache, ranks
 from compoundlab.composition.composer import ClosedForm
-from compoundlab.composition.fitting import fit
+from compoundlab.composition.fitting import fit, note_model
 from compoundlab.composition.model import Model, load_model
 from compoundlab.composition.registry import composer_class
 from compoundlab.datasets.catalogue import load_compounds, load_space
@@ -20,6 +20,7 @@ from compoundlab.datasets.coverage import cover
 from compoundlab.datasets.splits import Split, make_folds, make_split
 from compoundlab.datasets.tables import MIN_OCCURRENCES
 from compoundlab.errors import InputError
+from compoundlab.origins import note, unnoted
 from compoundlab.progress import Progress, progress_bar
 from compoundlab.spaces.space import Space
 
@@ -41,12 +42,13 @@ class HeldOut:
     nothing more. For the others, the rest is cut into four more folds, each with a model of its own.
     """
 
+    @unnoted()
     def __init__(self, name: str, space: str | Path | Space) -> None:
         space = load_space(space)
         self.name, self.space, self._kind = name, space, composer_class(name)
         listed = pl.DataFrame(schema=["modifier", "head"]) if space.compounds is None else load_compounds(space)
-        self._listed, self._split = listed, make_split(listed)
-        if self._kind.learns() and self._split.train.is_empty():
+        self._listed, self.split = listed, make_split(listed)
+        if self._kind.learns() and self.split.train.is_empty():
             raise InputError(
                 f"{name} learns from listed compounds that occur at least {MIN_OCCURRENCES} times, and the space "
                 f"{space.name} has none. Choose the composer addition, which needs no training."
@@ -136,9 +138,10 @@ class HeldOut:
 
     @cached_property
     def _parts(self) -> list[Tensor]:
-        return [cover(self.space, part).rows for part in (self._split.train, self._split.dev, self._split.test)]
+        return [cover(self.space, part).rows for part in (self.split.train, self.split.dev, self.split.test)]
 
     @cached_property
+    @unnoted()
     def _folds(self) -> list[tuple[Split, Tensor]]:
         if not self._kind.learns() or issubclass(self._kind, ClosedForm):
             return []
@@ -155,6 +158,7 @@ class HeldOut:
     def _has(self, fold: int | None) -> bool:
         return self._model is not None if fold is None else fold in self._vectors
 
+    @unnoted()
     def _prepare(self, fold: int | None, progress: Progress | bool) -> None:
         """Load or fit a fold's vectors, or with None the model for everything outside the folds."""
         if self._has(fold):
@@ -173,7 +177,7 @@ class HeldOut:
             self._vectors[fold] = stored[0]["composed"].to(self.space.vectors)
 
     def _fit(self, fold: int, progress: Progress) -> None:
-        split = self._folds[fold][0] if fold else self._split
+        split = self._folds[fold][0] if fold else self.split
         cache.prune()
         step = f"fold {fold + 1} of {FOLDS}, " if self._folds else ""
         model = fit(self.name, self.space, split, progress=lambda share, text: progress(share, step + text))
@@ -201,4 +205,10 @@ def _held_out(name: str, version: int, space: Space) -> HeldOut:
 
 def held_out(name: str, space: Space) -> HeldOut:
     """The cross-fitted composer that all studies of a space share, until its class is defined anew."""
-    return _held_out(name, id(composer_class(name)), space)
+    kind = composer_class(name)
+    found = _held_out(name, id(kind), space)
+    method = "leave-one-out" if issubclass(kind, ClosedForm) else f"{FOLDS} folds"
+    note_model(name, held_out=method if kind.learns() else "learns nothing")
+    if kind.learns():
+        note("splits", {"by": "random", "seed": 0, **found.split.sizes})
+    return found

@@ -75,9 +75,9 @@ class Leaderboard(ShownAsChart):
         ]
         return pl.concat(parts, how="diagonal_relaxed").select("name", pl.exclude("name"))
 
-    def chart(self) -> Any:
-        """The scores with their intervals, and below them the ranks as curves and box plots."""
-        return compoundlab.leaderboard_chart(self)
+    def chart(self, learning: bool = False) -> Any:
+        """The scores with their intervals, the ``learning`` curves if wanted, and the ranks as curves and box plots."""
+        return compoundlab.leaderboard_chart(self, learning)
 
     def __repr__(self) -> str:
         shown = self.table.select("name", "top5", "q1", "q2", "q3", "cosine_distance", "n", "parameters", "seconds")

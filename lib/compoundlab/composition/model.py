@@ -15,6 +15,7 @@ from torch.nn.utils.rnn import pad_sequence
 from compoundlab.composition.composer import ClosedForm, Composer, PhraseEncoder, Words
 from compoundlab.composition.registry import composer_class
 from compoundlab.errors import InputError
+from compoundlab.origins import note, recorded
 from compoundlab.spaces.space import Space
 from compoundlab.spelling import pieces
 from compoundlab.storage import read_container, write_container
@@ -131,6 +132,7 @@ class Model:
         write_container(path, "model", tensors | {name: getattr(self, name) for name in _ROW_LISTS}, header)
 
 
+@recorded
 def load_model(path: str | Path, space: str | Path | Space | None = None) -> Model:
     """Open a saved model. Its space must be given unless it is an embedded one."""
     from compoundlab.datasets.catalogue import embedded_spaces, load_space
@@ -150,4 +152,5 @@ def load_model(path: str | Path, space: str | Path | Space | None = None) -> Mod
         setattr(composer, name, state[name])
     composer.load_state_dict(state, assign=True)
     record = {name: header[name] for name in ("options", "recipe", "history", "skipped")}
+    note("models", {"composer": header["name"], "file": Path(path).name, **header["options"], **header["recipe"]})
     return Model(header["name"], composer, space, **rows, **record)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 import compoundlab
 from compoundlab.composition.ranks import GOOD_RANK, quartiles
 from compoundlab.errors import InputError
+from compoundlab.origins import recorded
 
 RESAMPLES = 2000
 
@@ -57,6 +58,7 @@ class Report:
             raise InputError("The two reports were ranked in different spaces or against different dictionaries.")
         return paired(self.scores, other.scores)
 
+    @recorded
     def where(self, condition: pl.Expr) -> "Report":
         """The report for those of the compounds that meet a condition on their columns."""
         kept = self.scores.select(condition).to_series()

@@ -18,6 +18,7 @@ from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_compounds, load_s
 from compoundlab.datasets.splits import Split, make_folds, make_split
 from compoundlab.datasets.tables import with_results
 from compoundlab.errors import InputError, check_choice
+from compoundlab.origins import recorded
 from compoundlab.progress import Progress
 from compoundlab.spaces.space import Space
 from compoundlab.workers import Workers
@@ -29,6 +30,7 @@ def space_and_split(space: str | Path | Space, split: Split | None = None) -> tu
     return space, make_split(load_compounds(space)) if split is None else split
 
 
+@recorded
 def leaderboard(
     composers: Sequence[str] | None = None,
     space: str | Path | Space = DEFAULT_SPACE,
@@ -50,6 +52,7 @@ def leaderboard(
     return Leaderboard(sorted(runs, key=lambda run: -run.report.summary["top5"]))
 
 
+@recorded
 def sweep(
     composer: str,
     grid: Mapping[str, Iterable[Any]],
@@ -77,6 +80,7 @@ def sweep(
     return Leaderboard(run_trials(trials, executor, progress), f"Settings of {composer}", along=along)
 
 
+@recorded
 def cross_validate(
     composer: str,
     space: str | Path | Space = DEFAULT_SPACE,

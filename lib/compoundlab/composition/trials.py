@@ -18,7 +18,7 @@ from torch import Tensor
 from compoundlab.composition import cache
 from compoundlab.composition.composer import ClosedForm, Composer, Stop
 from compoundlab.composition.evaluation import score
-from compoundlab.composition.fitting import fit, plan_fit
+from compoundlab.composition.fitting import fit, note_model, plan_fit
 from compoundlab.composition.registry import COMPOSERS, PHRASE_ENCODERS, composer_class
 from compoundlab.composition.report import Report
 from compoundlab.composition.training import History, Recipe, memory_needed
@@ -27,6 +27,7 @@ from compoundlab.datasets.coverage import Coverage, cover
 from compoundlab.datasets.splits import Split
 from compoundlab.errors import InputError, check_choice
 from compoundlab.memory import free_main_memory
+from compoundlab.origins import note, recorded, unnoted
 from compoundlab.progress import Progress, progress_bar
 from compoundlab.spaces.space import Space
 from compoundlab.workers import HERE, PROCESSES, Workers, check_workers, local_processes, results
@@ -85,6 +86,7 @@ class _Fitted(NamedTuple):
     history: History
 
 
+@recorded
 def run_trials(
     trials: Sequence[Trial],
     executor: Workers | None = None,
@@ -115,6 +117,8 @@ def run_trials(
     runs = []
     for trial in (trial for trial in trials if trial in done):
         fitted = done[trial]
+        note("spaces", trial.space.identity)
+        note_model(trial.composer, **trial.settings)
         vectors = torch.from_numpy(fitted.composed).to(trial.space.vectors)
         scores = score(trial.composer, trial.space, plan.scored(trial), vectors, plan.dictionaries[trial.space])
         runs.append(Run(trial, scores, fitted.parameters, fitted.seconds, fitted.history, trial is stopped))
@@ -228,6 +232,7 @@ def _work(kind: type[Composer], fields: dict[str, Any]) -> _Fitted:
     return _fit(Trial(**fields), False, None)
 
 
+@unnoted()
 def _fit(trial: Trial, progress: Progress | bool, on_epoch: Callable[[History], None] | None) -> _Fitted:
     start = time.perf_counter()
     model = fit(trial.composer, trial.space, trial.split, progress=progress, on_epoch=on_epoch, **trial.settings)

@@ -14,6 +14,7 @@ from compoundlab.compositionality.properties import PROPERTIES
 from compoundlab.compositionality.statistics import holm, independent, spearman, with_interval
 from compoundlab.datasets.ratings import credit_of
 from compoundlab.errors import InputError, check_choice, check_whole
+from compoundlab.origins import recorded
 
 MIN_GROUP = 10
 MAX_CATEGORIES = 15  # the commonest
@@ -44,6 +45,7 @@ class PropertyCorrelations(ShownAsChart):
         return repr(self.table)
 
 
+@recorded
 def difficulty(
     predicted: pl.DataFrame,
     properties: Sequence[str] | None = None,
@@ -96,6 +98,7 @@ def difficulty(
     return Difficulty(about, found.with_columns(p_holm=corrected), pl.concat(members))
 
 
+@recorded
 def property_correlations(compounds: pl.DataFrame, properties: Sequence[str] | None = None) -> PropertyCorrelations:
     """Spearman's ρ between any two properties that are numbers, and with the ratings."""
     ratings = [name for name in compounds.columns if name.endswith("_rating")] if properties is None else []

@@ -8,9 +8,11 @@ import polars as pl
 
 import compoundlab
 from compoundlab.composition.display import ShownAsChart
+from compoundlab.compositionality.scored import note_origin
 from compoundlab.compositionality.statistics import spearman, steiger, with_interval
 from compoundlab.datasets.ratings import SIDES, credit_of, one_row_each, rated_sides
 from compoundlab.errors import InputError, check_choice
+from compoundlab.origins import recorded
 
 MIN_ITEMS = 4
 
@@ -42,6 +44,7 @@ class Correlations(ShownAsChart):
         return f"Spearman's ρ with the {self.side} ratings. {self.credit}\n{self.table}"
 
 
+@recorded
 def evaluate_compositionality(
     predictions: pl.DataFrame | Mapping[str, pl.DataFrame], side: str = "compound", *, rating: str | None = None
 ) -> Correlations:
@@ -84,6 +87,7 @@ def paired_columns(table: pl.DataFrame, side: str, rating: str | None = None) ->
         raise InputError(f"This needs a column {column} of numbers. The table rates: {sides}.")
     numbers = {"score": f"{side}_score", "rating": column}
     found = table.with_columns(pl.col(old).cast(float).fill_nan(None).alias(new) for new, old in numbers.items())
+    note_origin(found["score"], SIDES.index(side))
     return one_row_each(found.drop_nulls("rating"), ["rating"])
 
 

@@ -13,7 +13,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from compoundlab.compositionality.statistics import Floats
-from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_space
+from compoundlab.datasets.catalogue import is_default
 from compoundlab.datasets.coverage import locate
 from compoundlab.datasets.derived import derived_for
 from compoundlab.datasets.ratings import SIDES
@@ -43,7 +43,7 @@ class Witness:
 
     def __init__(self, space: Space) -> None:
         self.space = space
-        self._is_default = space.name == DEFAULT_SPACE and space.fingerprint == load_space().fingerprint
+        self._is_default = is_default(space)
         self._mean = None if space.is_sparse or len(space) < 100 else space.vectors.mean(0)
 
     def gather(self, table: pl.DataFrame, encoder: str | None = None) -> tuple[Evidence, Floats]:

@@ -12,12 +12,14 @@ from compoundlab.composition.ranks import cosines
 from compoundlab.composition.registry import COMPOSERS
 from compoundlab.compositionality.combining import Scale, cross_fitted
 from compoundlab.compositionality.evidence import FROM_CORPUS, Evidence, witness
+from compoundlab.compositionality.scored import remember
 from compoundlab.compositionality.statistics import Floats
 from compoundlab.datasets.catalogue import load_space
 from compoundlab.datasets.coverage import locate
 from compoundlab.datasets.ratings import SIDES, Ratings, is_automatic, load_ratings, rated_sides
 from compoundlab.datasets.tables import check_table, with_results
 from compoundlab.errors import InputError, check_choice
+from compoundlab.origins import note, recorded
 from compoundlab.spaces.space import Space
 from compoundlab.spelling import pieces
 
@@ -36,6 +38,7 @@ def methods() -> list[str]:
     return ["evidence", "corpus", *FUNCTIONS, *COMPOSERS]
 
 
+@recorded
 def predict_compositionality(
     space: str | Path | Space,
     compounds: pl.DataFrame,
@@ -52,13 +55,16 @@ def predict_compositionality(
     """
     space, table = load_space(space), check_table(compounds)
     check_choice("method", method, methods())
+    ratings = None if learn_from is None else load_ratings(learn_from)
     if method in ("evidence", "corpus"):
-        ratings = None if learn_from is None else load_ratings(learn_from)
         scores = _weighed(space, table, method == "corpus", None if encoder is None else str(encoder), ratings)
     elif encoder is not None or learn_from is not None:
         raise InputError(f"encoder and learn_from belong to the methods evidence and corpus, not to {method}.")
     else:
         scores = _by_cosine(space, table, method)
+    learned = {"learned from": f"{len(ratings):,} ratings, in ten folds"} if ratings is not None else {}
+    note("models", {"compositionality": method, **learned, **({"encoder": str(encoder)} if encoder else {})})
+    remember(scores)
     return with_scores(table, scores)
 
 

@@ -7,12 +7,13 @@ import numpy as np
 import polars as pl
 
 from compoundlab.corpus.listing import with_families
-from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_space
+from compoundlab.datasets.catalogue import DEFAULT_SPACE, is_default, load_space
 from compoundlab.datasets.coverage import locate
 from compoundlab.datasets.derived import derived, derived_for
 from compoundlab.datasets.ratings import is_automatic
 from compoundlab.datasets.tables import check_table, with_results
 from compoundlab.errors import InputError, check_choice, check_whole
+from compoundlab.origins import recorded
 from compoundlab.spaces.files import word_table
 from compoundlab.spaces.space import Space
 from compoundlab.spelling import singulars, token
@@ -25,6 +26,7 @@ PROPERTIES = (
 _PARTS = ("modifier", "head")
 
 
+@recorded
 def add_properties(
     compounds: pl.DataFrame,
     space: str | Path | Space = DEFAULT_SPACE,
@@ -41,7 +43,7 @@ def add_properties(
     columns = _of_space(table, space)
     if space.language == "en":
         words, known = derived("words"), derived_for(table)
-        names = ("senses", "frequency", "family") if space is load_space() else ("senses",)
+        names = ("senses", "frequency", "family") if is_default(space) else ("senses",)
         nouns = set(words.drop_nulls("senses")["word"])
         for side in _PARTS:
             lemmas = known[side].fill_null(pl.Series([_lemma(word, nouns) for word in table[side]], dtype=pl.String))
@@ -62,6 +64,7 @@ def add_properties(
     return table.with_columns(**{name: columns[name] for name in PROPERTIES if name in columns and name not in table})
 
 
+@recorded
 def balanced_sample(
     compounds: pl.DataFrame, n: int = 20, by: Sequence[str] = ("modifier_family", "head_senses"), seed: int = 0
 ) -> pl.DataFrame:

@@ -14,6 +14,7 @@ from compoundlab.compositionality.statistics import spearman
 from compoundlab.datasets.gold import GOLD_SETS
 from compoundlab.datasets.ratings import Ratings, credit_of, load_ratings, rated_sides
 from compoundlab.errors import InputError, check_whole
+from compoundlab.origins import recorded
 from compoundlab.spelling import token
 
 SCALE = 5  # students rate from 0 to this
@@ -61,6 +62,7 @@ class YourRatings(ShownAsChart):
         return f"{self.credit}\n{self.table}"
 
 
+@recorded
 def against_ratings(predicted: pl.DataFrame, side: str = "compound") -> Scatter:
     """Each compound's score against its rating, the outliers first."""
     correlation, table = evaluate_compositionality(predicted, side), paired_columns(predicted, side).drop_nulls("score")
@@ -69,6 +71,7 @@ def against_ratings(predicted: pl.DataFrame, side: str = "compound") -> Scatter:
     return Scatter(correlation, table.sort(pl.col("gap").abs(), descending=True, maintain_order=True))
 
 
+@recorded
 def rating_distributions(ratings: Ratings) -> Distributions:
     """How the ratings of modifier, head and whole are spread."""
     table = load_ratings(ratings)
@@ -85,6 +88,7 @@ def compounds_to_rate(predicted: pl.DataFrame, n: int, seed: int = 0) -> list[st
     return table["compound"][rows].to_list()
 
 
+@recorded
 def compare_ratings(predicted: pl.DataFrame, yours: Mapping[str, float]) -> YourRatings:
     """Your ratings from 0 to 5 beside the table's, and beside its scores.
 

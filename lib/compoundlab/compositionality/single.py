@@ -6,6 +6,7 @@ import polars as pl
 from compoundlab.compositionality.evidence import witness
 from compoundlab.compositionality.prediction import predict_compositionality
 from compoundlab.datasets.ratings import SIDES, rated_sides, ratings_at_hand
+from compoundlab.origins import note
 from compoundlab.spaces.space import Space
 from compoundlab.spelling import plurals
 
@@ -33,6 +34,7 @@ def scores_of(
             scale = f"{np.floor(np.nanmin(values)):g} to {np.ceil(np.nanmax(values)):g}"
             ratings_here = (row[f"{side}_rating"] if side in sides else None for side in SIDES)
             rows.append((row.get("rated_by") or "your list", *ratings_here, scale))
+            note("credits", row.get("rated_by"))
     return pl.DataFrame(rows, {"source": str, **dict.fromkeys(SIDES, float), "scale": str}, orient="row")
 
 

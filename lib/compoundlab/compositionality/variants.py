@@ -15,6 +15,7 @@ from compoundlab.compositionality.prediction import FUNCTIONS, predict_compositi
 from compoundlab.datasets.catalogue import DEFAULT_SPACE
 from compoundlab.datasets.derived import derived_for
 from compoundlab.datasets.ratings import Ratings, credit_of, load_ratings
+from compoundlab.origins import recorded
 from compoundlab.spaces.space import Space
 
 
@@ -30,6 +31,7 @@ class Variants(ShownAsChart):
         return f"{self.credit}\n{self.table.pivot('function', index='space', values='rho')}"
 
 
+@recorded
 def space_variants(ratings: Ratings = "reddy", spaces: Mapping[str, str | Path | Space] | None = None) -> Variants:
     """Each function's ρ in each space, on the compounds that all of them cover.
 

@@ -16,6 +16,7 @@ from compoundlab.corpus.methods.method import Method
 from compoundlab.corpus.methods.word2vec import CBOW, FastText, SkipGram
 from compoundlab.corpus.sources import Source
 from compoundlab.errors import InputError, check_choice, check_whole
+from compoundlab.origins import recorded
 from compoundlab.spaces.files import word_table
 from compoundlab.spaces.space import Space
 
@@ -24,6 +25,7 @@ GERMAN_SKIP_GRAM = {"dimensions": 180, "epochs": 20, "sample": 1e-4, "add_contex
 NAME_WEIGHT = 0.05  # what a capitalised occurrence counts when the vocabulary is cut: ordinary words come first
 
 
+@recorded
 def build_space(
     corpus: Corpus | Source,
     method: Method | str = "skip-gram",

@@ -24,9 +24,10 @@ from compoundlab.corpus.spans import Span
 from compoundlab.corpus.tokens import Tokens
 from compoundlab.datasets.wordnet import WordNet
 from compoundlab.errors import InputError, check_choice, check_whole
+from compoundlab.origins import recorded
 from compoundlab.spaces.vocabulary import MAX_TYPED
 from compoundlab.spelling import check_language, pieces, token
-from compoundlab.storage import atomic, cache_folder, prune
+from compoundlab.storage import cache_folder, prune, write_bytes
 from compoundlab.workers import Workers, check_workers
 
 LANGUAGES = {"en": English, "de": German}
@@ -42,6 +43,7 @@ class Corpus:
     ``executor`` says where shards are worked on, and ``work`` where they are kept, by default in the cache.
     """
 
+    @recorded
     def __init__(
         self,
         source: Source,
@@ -76,6 +78,7 @@ class Corpus:
         self.work = _cached(self.files) if work is None else Path(work).expanduser().absolute()
 
     @classmethod
+    @recorded
     def of(cls, lines: Sequence[str], name: str = "sentences", min_count: int = 1, **options: Any) -> Corpus:
         """A small corpus from a list of sentences. The options are those of `Corpus`."""
         lines = [lines] if isinstance(lines, str) else list(lines)
@@ -84,8 +87,7 @@ class Corpus:
         text = "\n".join(lines).encode(errors="replace")
         file = cache_folder() / "corpora" / hashlib.sha256(text).hexdigest()[:16] / "sentences.txt"
         if not file.exists():
-            with atomic(file) as temporary:
-                temporary.write_bytes(text)
+            write_bytes(file, text)
         corpus = cls(file, min_count=min_count, **{"work": file.parent, **options})
         corpus.name = name
         return corpus
@@ -133,6 +135,7 @@ class Corpus:
         found = [self.discover()] if self.has_classes else []
         return listing.with_families(listing.with_frequencies(self.attested, self.joined.words), *found)
 
+    @recorded
     def discover(
         self,
         modifiers: str | Sequence[str] = "noun",
@@ -183,6 +186,7 @@ class Corpus:
         """How often each word has each context. The options are those of `Counts`."""
         return counting.count(self, counting.Contexts(window, contexts, most_frequent, side))
 
+    @recorded
     def paths(
         self, pairs: pl.DataFrame | Sequence[tuple[str, str]], max_edges: int = 4, satellites: bool = False
     ) -> pl.DataFrame:
@@ -199,6 +203,7 @@ class Corpus:
         """The number of ``words`` in each ``year``, which is null for undated text."""
         return self.tokens.years.group_by("year").agg(pl.sum("words")).sort("year", nulls_last=True)
 
+    @recorded
     def between(self, first: int, last: int, share: float = 1) -> Corpus:
         """The text of these years as a corpus, or a random ``share`` of its lines. It joins this one's compounds."""
         check_whole("first", first, 0)

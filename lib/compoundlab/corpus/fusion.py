@@ -11,6 +11,7 @@ from torch.nn.functional import normalize
 from compoundlab.corpus.pictures import Pictures
 from compoundlab.datasets.catalogue import load_space
 from compoundlab.errors import InputError, check_choice
+from compoundlab.origins import recorded
 from compoundlab.spaces.files import word_table
 from compoundlab.spaces.space import Space
 
@@ -18,6 +19,7 @@ FILTERS = ("dispersion", "clustering", "norm")
 MAX_CLUSTERED = 2000  # pictures of one word
 
 
+@recorded
 def fuse(
     space: str | Path | Space,
     pictures: Pictures,

@@ -54,7 +54,7 @@ def _spelled(corpus: Corpus, pairs: pl.DataFrame | Sequence[tuple[str, str]]) ->
     typed = {word for row in rows for word in row}
     found = {word: known.words[at] for word in typed if (at := known.find(word)) is not None}
     if missing := sorted(typed - found.keys()):
-        warnings.warn(f"{corpus.name} lacks {len(missing):,} of the words: {', '.join(missing[:10])}", stacklevel=4)
+        warnings.warn(f"{corpus.name} lacks {len(missing):,} of the words: {', '.join(missing[:10])}", stacklevel=5)
     spelled = {(found[x], found[y]) for x, y in rows if x in found and y in found}
     return pl.DataFrame(sorted(spelled), {"x": str, "y": str}, orient="row")
 

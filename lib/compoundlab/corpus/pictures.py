@@ -14,6 +14,7 @@ from torch import Tensor
 
 from compoundlab.corpus.work import Part, Step
 from compoundlab.errors import InputError
+from compoundlab.origins import recorded
 from compoundlab.pretrained import encoding, load_pretrained, model_state
 from compoundlab.storage import cache_folder
 from compoundlab.workers import HERE
@@ -34,6 +35,7 @@ class Pictures:
         return f"<Pictures: {files:,} of {words:,} words, encoded by {self.model}>"
 
 
+@recorded
 def encode_pictures(folder: str | Path, labels: pl.DataFrame | None = None, model: str | Path = MODEL) -> Pictures:
     """The pictures in a folder, each of the word that its subfolder is named after, or else itself: ``cake_2.jpg``.
 

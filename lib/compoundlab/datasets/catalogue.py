@@ -15,6 +15,7 @@ from compoundlab.datasets.table_files import read_table
 from compoundlab.datasets.tables import COLUMNS, MIN_OCCURRENCES
 from compoundlab.device import get_device
 from compoundlab.errors import InputError, check_choice, check_whole
+from compoundlab.origins import recorded
 from compoundlab.spaces.files import is_saved_space, read_space
 from compoundlab.spaces.pipelines import pipeline_folder, read_pipeline
 from compoundlab.spaces.space import KINDS, Space
@@ -31,10 +32,16 @@ def embedded_spaces() -> list[str]:
     return sorted(names, key=lambda name: (name != DEFAULT_SPACE, name))
 
 
+def is_default(space: Space) -> bool:
+    """Whether the tables that were derived from en-wiki's corpus hold for it."""
+    return space.name == DEFAULT_SPACE and space.fingerprint == load_space().fingerprint
+
+
 def embedded_for(language: str) -> Space | None:
     return load_space(name) if (name := f"{language}-wiki") in embedded_spaces() else None
 
 
+@recorded
 def load_space(
     source: str | Path | Space | Any = DEFAULT_SPACE,
     *,
@@ -69,6 +76,7 @@ def load_space(
     return space
 
 
+@recorded
 def load_compounds(
     source: str | Path | Space = DEFAULT_SPACE, min_occurrences: int = MIN_OCCURRENCES, *, language: str | None = None
 ) -> pl.DataFrame:

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from compoundlab.errors import InputError
+from compoundlab.errors import Unavailable
 from compoundlab.storage import cache_folder
 
 
@@ -24,7 +24,7 @@ class Download:
         if mirror := os.environ.get("COMPOUNDLAB_MIRROR"):
             path = Path(mirror, self.name)
             if not path.is_file() or pooch.file_hash(str(path)) != self.sha256:
-                raise InputError(
+                raise Unavailable(
                     f"{path} is missing or changed. Replace it with {self.url}, or unset COMPOUNDLAB_MIRROR."
                 )
             return path
@@ -34,7 +34,7 @@ class Download:
             return Path(pooch.retrieve(self.url, self.sha256, path.name, path.parent))
         except (OSError, ValueError) as error:
             cause = "what arrived is not the expected file" if isinstance(error, ValueError) else "no connection"
-            raise InputError(
+            raise Unavailable(
                 f"The data of {credit} could not be downloaded ({cause}). Try again online, or save {self.url} "
                 f"as {path}."
             ) from error

@@ -10,6 +10,7 @@ from compoundlab.datasets import printed
 from compoundlab.datasets.downloads import Download
 from compoundlab.datasets.gold_files import FILES
 from compoundlab.errors import check_choice
+from compoundlab.origins import note, recorded
 
 
 @dataclass(frozen=True)
@@ -113,9 +114,11 @@ GOLD_SETS = {
 }
 
 
+@recorded
 def load_gold(name: str) -> pl.DataFrame:
     """A gold set as a table. `gold_sets` gives its credit and terms."""
     check_choice("gold set", name, list(GOLD_SETS))
+    note("credits", GOLD_SETS[name].citation)
     return GOLD_SETS[name].load()
 
 

@@ -9,6 +9,7 @@ from torch import Tensor
 from compoundlab.datasets.derived import derived
 from compoundlab.datasets.gold import load_gold
 from compoundlab.errors import InputError, check_choice
+from compoundlab.origins import recorded
 from compoundlab.spaces.space import Space
 
 Paraphrases = str | pl.DataFrame
@@ -18,6 +19,7 @@ LONGEST = 8  # words of a paraphrase
 _GOLD = ("shwartz-cooccurrence", "shwartz-backtranslation", "semeval2013")
 
 
+@recorded
 def load_paraphrases(source: Paraphrases = EMBEDDED) -> pl.DataFrame:
     """One row a paraphrase: modifier, head, paraphrase, and whatever else is known.
 

@@ -12,6 +12,7 @@ from compoundlab.datasets.derived import derived
 from compoundlab.datasets.gold import GOLD_SETS, load_gold
 from compoundlab.datasets.tables import COLUMNS, MIN_OCCURRENCES, check_table
 from compoundlab.errors import InputError, check_choice
+from compoundlab.origins import note, recorded, unnoted
 
 SIDES = COLUMNS  # a rating is of the modifier, of the head, or of the compound as a whole
 RATED = ("reddy", "cordeiro", "the-280", "farahmand", "ladec", "concrete-nn-printed", "ghost-nn-printed")
@@ -21,6 +22,7 @@ STAND_IN = 300  # compounds
 Ratings = str | Path | pl.DataFrame
 
 
+@recorded
 def load_ratings(
     source: Ratings = "the-280",
     *,
@@ -96,9 +98,12 @@ def is_automatic(table: pl.DataFrame) -> bool:
 
 def credit_of(table: pl.DataFrame) -> str:
     names: Any = table["rated_by"].drop_nulls().unique(maintain_order=True).head(3) if "rated_by" in table else []
+    for name in names:
+        note("credits", str(name))
     return f"Ratings: {'; '.join(map(str, names))}." if len(names) else ""
 
 
+@unnoted()
 def ratings_at_hand(language: str) -> list[pl.DataFrame]:
     """People's ratings that need no download, since they are embedded or were fetched before."""
     names = {"en": ("reddy", "cordeiro", "ladec"), "de": ("concrete-nn-printed", "ghost-nn-printed")}

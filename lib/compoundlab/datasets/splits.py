@@ -11,6 +11,7 @@ import polars as pl
 
 from compoundlab.datasets.tables import check_table
 from compoundlab.errors import InputError, check_choice
+from compoundlab.origins import note, recorded
 
 SPLIT_KINDS = ("random", "modifier", "head", "both")
 MAX_FOLDS = 100
@@ -25,6 +26,13 @@ class Split:
     test: pl.DataFrame
     dropped: pl.DataFrame
 
+    PARTS = ("train", "dev", "test")
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        return {name: len(getattr(self, name)) for name in self.PARTS}
+
+    @recorded
     def holding_out(self, pairs: pl.DataFrame) -> Split:
         """This split with the compounds of these modifiers and heads moved from train and dev to test."""
 
@@ -40,6 +48,7 @@ class Split:
         return f"<Split: {', '.join(f'{len(part):,} {name}' for name, part in vars(self).items())}>"
 
 
+@recorded
 def make_split(
     compounds: pl.DataFrame,
     by: str = "random",
@@ -51,9 +60,12 @@ def make_split(
     With ``by="modifier"`` or ``"head"`` the parts share no modifier or no head. With ``"both"`` they share
     no constituent in either position. The result doesn't depend on the order of the rows.
     """
-    return _split(compounds, by, seed, shares, 0)
+    split = _split(compounds, by, seed, shares, 0)
+    note("splits", {"by": by, "seed": seed, **split.sizes})
+    return split
 
 
+@recorded
 def make_folds(compounds: pl.DataFrame, folds: int = 5, by: str = "random", seed: int = 0) -> list[Split]:
     """Splits whose test parts hold every compound once. The first of five is that of `make_split`."""
     if by == "both":
@@ -61,6 +73,7 @@ def make_folds(compounds: pl.DataFrame, folds: int = 5, by: str = "random", seed
     if not isinstance(folds, int) or not 2 <= folds <= MAX_FOLDS:
         raise InputError(f"folds is a whole number between 2 and {MAX_FOLDS}.")
     shares = (round(0.9 - 1 / folds, 12), 0.1, 1 / folds)
+    note("splits", {"by": by, "seed": seed, "folds": folds})
     return [_split(compounds, by, seed, shares, fold / folds) for fold in range(folds)]
 
 

@@ -24,6 +24,7 @@ from compoundlab.datasets.coverage import cover
 from compoundlab.datasets.tables import with_results
 from compoundlab.errors import InputError, check_choice
 from compoundlab.exploration.compounds import compound_index
+from compoundlab.origins import recorded
 from compoundlab.progress import Progress
 from compoundlab.spaces import layout
 from compoundlab.spaces.layout import UmapSettings
@@ -46,6 +47,7 @@ class Layout(NamedTuple):
 class Atlas:
     """The compounds of a space, or those of a table, with held-out scores and positions by UMAP and by PCA."""
 
+    @recorded
     def __init__(
         self,
         space: str | Path | Space = DEFAULT_SPACE,
@@ -108,12 +110,14 @@ class Atlas:
         columns = torch.cat([found.observed, found.composed], 1).double().T.numpy()
         return with_results(self.table, **dict(zip(("x", "y", "composed_x", "composed_y"), columns, strict=True)))
 
+    @recorded
     def family(self, word: str, position: str = "either") -> pl.DataFrame:
         """The compounds that have ``word`` as their ``"modifier"``, their ``"head"``, or ``"either"``."""
         check_choice("position", position, FAMILIES)
         sides = {"modifier": [0], "head": [1], "either": [0, 1]}[position]
         return self.table.filter((self._rows[:, sides] == compound_index(self.space).row(word)).any(1).cpu().numpy())
 
+    @recorded
     def search(self, text: str) -> pl.DataFrame:
         """The compound that ``text`` names, or else all that contain it."""
         with suppress(InputError):

@@ -15,6 +15,7 @@ from compoundlab.datasets.catalogue import embedded_for, load_space
 from compoundlab.datasets.tables import MIN_OCCURRENCES
 from compoundlab.errors import InputError, check_whole
 from compoundlab.exploration.compounds import Compound, compound_index
+from compoundlab.origins import recorded
 from compoundlab.spaces.files import word_table
 from compoundlab.spaces.space import Space
 from compoundlab.spaces.sparse import SparseSpace
@@ -63,6 +64,7 @@ class Neighbourhoods(ShownAsChart):
         return f"Neighbours of {self.word}\n{self.table}"
 
 
+@recorded
 def compare_neighbours(word: str, *spaces: str | Path | Space, k: int = 10) -> Neighbourhoods:
     """A word's ``k`` neighbours in each of the spaces, side by side."""
     check_whole("k", k, 1, 100)
@@ -81,6 +83,7 @@ def compare_neighbours(word: str, *spaces: str | Path | Space, k: int = 10) -> N
     return Neighbourhoods(space.words[space.row(word)], table, contexts)
 
 
+@recorded
 def neighbourhood_overlap(first: str | Path | Space, second: str | Path | Space, k: int = 10) -> ByFrequency:
     """The share of a word's ``k`` neighbours that both spaces agree on, among the words that both have."""
     check_whole("k", k, 1, 1000)
@@ -97,6 +100,7 @@ def neighbourhood_overlap(first: str | Path | Space, second: str | Path | Space,
     return ByFrequency("Do two spaces agree?", about, table, k)
 
 
+@recorded
 def neighbour_quality(
     space: str | Path | Space, reference: str | Path | Space | None = None, k: int = 10
 ) -> ByFrequency:

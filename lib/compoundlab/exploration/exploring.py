@@ -17,6 +17,7 @@ from compoundlab.errors import InputError
 from compoundlab.exploration.compounds import Compound, CompoundIndex, compound_index
 from compoundlab.exploration.languages import space_for
 from compoundlab.exploration.result import OBSERVED, Exploration
+from compoundlab.origins import recorded
 from compoundlab.progress import Progress
 from compoundlab.spaces.space import Space
 
@@ -36,6 +37,7 @@ def check_k(k: int) -> None:
         raise InputError(f"k is a whole number between 1 and {MAX_K}. For longer lists, use space.neighbours.")
 
 
+@recorded
 def explore(
     compound: str,
     space: str | Path | Space | None = None,
@@ -54,7 +56,7 @@ def explore(
     The compound's predicted compositionality is set beside ``ratings``, by default those that are at hand.
     """
     check_k(k)
-    space = space_for(compound) if space is None else load_space(space)
+    space = load_space(space_for(compound) if space is None else space)
     index, rated = compound_index(space), None if ratings is None else load_ratings(ratings, language=space.language)
     models = {name: held_out(name, space) for name in (composer, compare) if name is not None}
     target = target_of(compound, space, list(models))

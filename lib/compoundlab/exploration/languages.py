@@ -6,10 +6,12 @@ from compoundlab.datasets.catalogue import embedded_spaces, load_space
 from compoundlab.datasets.german.lexicon import embedded_lexicon
 from compoundlab.datasets.german.splitting import MAX_LETTERS, split_compound
 from compoundlab.exploration.compounds import compound_index
+from compoundlab.origins import unnoted
 from compoundlab.spaces.space import Space
 from compoundlab.spelling import pieces
 
 
+@unnoted()
 def space_for(text: str, current: Space | None = None) -> Space:
     """The current space, unless it is an embedded one and another knows the compound better."""
     current = load_space() if current is None else current

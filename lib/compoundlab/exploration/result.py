@@ -94,9 +94,9 @@ class Exploration(ShownAsChart):
         """The whole figure: reading, lists and map."""
         return compoundlab.exploration_chart(self, method)
 
-    def save(self, path: str | Path, method: str = "umap") -> Path:
-        """Write the figure as SVG, PNG or PDF, according to the file's ending."""
-        return self.chart(method).export(path)
+    def save(self, path: str | Path, method: str = "umap", **options: Any) -> Path:
+        """Export the chart."""
+        return self.chart(method).export(path, **options)
 
     def __repr__(self) -> str:
         reading = self.reading

@@ -20,6 +20,7 @@ from compoundlab.datasets.splits import Split
 from compoundlab.exploration.compounds import listed_words
 from compoundlab.laboratory.finding import Axis, Finding
 from compoundlab.laboratory.size import recipe
+from compoundlab.origins import recorded
 from compoundlab.spaces.space import Space
 from compoundlab.workers import Workers
 
@@ -37,6 +38,7 @@ def _held_out(space: Space, split: Split, compounds: pl.DataFrame, full: bool, e
     return evaluate(fit(DEFAULT_COMPOSER, space, split), space, compounds)
 
 
+@recorded
 def failures(
     space: str | Path | Space, mark: Sequence[str] = (), *, full: bool = False, executor: Workers | None = None
 ) -> Finding:
@@ -50,6 +52,7 @@ def failures(
     return Finding(title, space, report.composer, table, summary, report.skipped, _HELD_OUT, marked=marked)
 
 
+@recorded
 def memorisation(
     space: str | Path | Space, mark: Sequence[str] = (), composer: str = "multimatrix", *, full: bool = False
 ) -> Finding:
@@ -78,6 +81,7 @@ def memorisation(
     return Finding("Memorisation", space, report.composer, table, summary, report.skipped, _HELD_OUT, y, marked)
 
 
+@recorded
 def training_order(space: str | Path | Space, *, full: bool = False, executor: Workers | None = None) -> Leaderboard:
     """Training on a growing share of the data: at random, or by held-out cosine (Table 6.2).
 

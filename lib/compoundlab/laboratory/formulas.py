@@ -21,12 +21,14 @@ from compoundlab.exploration.compounds import Compound, compound_index
 from compoundlab.exploration.exploring import neighbours
 from compoundlab.laboratory.finding import Axis, Finding
 from compoundlab.laboratory.size import learns
+from compoundlab.origins import recorded
 from compoundlab.spaces.space import Space
 from compoundlab.spelling import readable
 
 LESSON_DIMENSIONS = 128  # in 256, lexfunc and fulllex take 2.3 GB between them
 
 
+@recorded
 def fit_all(space: str | Path | Space, without: Sequence[str] = (), *, full: bool = False) -> dict[str, Model]:
     """Every composer, fitted without the compounds named. In a lesson, the space is cut to 128 dimensions."""
     space, split = space_and_split(space)
@@ -99,6 +101,7 @@ def re_embedding(space: str | Path | Space) -> pl.DataFrame:
     return pl.concat(tables).sort("measure", descending=True, maintain_order=True)
 
 
+@recorded
 def rank_definitions(model: Model) -> Finding:
     """Both ranks of the compounds that a model was not trained on, the widest disagreements first (Fig. 5.5)."""
     report = evaluate(model, model.space, space_and_split(model.space)[1].test)

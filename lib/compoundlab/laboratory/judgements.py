@@ -17,6 +17,7 @@ from compoundlab.compositionality.statistics import spearman
 from compoundlab.datasets.gold import GOLD_SETS, load_gold
 from compoundlab.errors import InputError
 from compoundlab.laboratory.size import choose
+from compoundlab.origins import recorded
 from compoundlab.spaces.space import Space
 
 _WORDS = ("modifier_1", "head_1", "modifier_2", "head_2")
@@ -39,6 +40,7 @@ class Judgements(ShownAsChart):
         return f"{self.credit}\n{self.table}"
 
 
+@recorded
 def similarity_judgements(
     space: str | Path | Space = "en-wiki", composers: Sequence[str] | None = None, *, full: bool = False
 ) -> Judgements:

@@ -4,11 +4,14 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+import polars as pl
 import torch
 from torch import Tensor
 
+import compoundlab
 from compoundlab.composition import ranks
 from compoundlab.composition.composer import Words
+from compoundlab.composition.display import ShownAsChart
 from compoundlab.composition.registry import composer_class
 from compoundlab.errors import check_choice
 
@@ -28,7 +31,7 @@ PARAMETERS = {
 
 
 @dataclass(frozen=True)
-class Plane:
+class Plane(ShownAsChart):
     """*car* and *factory* at the given angles, composed in both orders by the library's own composers."""
 
     composer: str = "addition"
@@ -56,6 +59,15 @@ class Plane:
         composer.load_state_dict({name: values[name] for name in composer.state_dict()})
         pair, ids = torch.stack([self.words["car"], self.words["factory"]]), torch.arange(2)
         return composer.predict(pair, pair.flip(0), Words(ids, ids.flip(0)))
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """Every vector: word, x, y."""
+        vectors = self.words | dict(zip(("composed car factory", "composed factory car"), self.composed, strict=True))
+        return pl.DataFrame([(word, *own.tolist()) for word, own in vectors.items()], ["word", "x", "y"], orient="row")
+
+    def chart(self) -> Any:
+        return compoundlab.plane_chart(self)
 
     @property
     def scores(self) -> dict[str, Any]:

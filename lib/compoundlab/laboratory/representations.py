@@ -27,6 +27,7 @@ from compoundlab.datasets.splits import Split, make_split
 from compoundlab.datasets.tables import MIN_OCCURRENCES
 from compoundlab.errors import InputError, check_choice, check_whole
 from compoundlab.exploration.compounds import Compound, compound_index
+from compoundlab.origins import recorded
 from compoundlab.progress import tracked
 from compoundlab.relations.classifier import fit_relations
 from compoundlab.relations.pairs import Labelled, relation_split
@@ -56,6 +57,7 @@ class Representations:
     ``models`` has them by name. The observed vectors are always compared too.
     """
 
+    @recorded
     def __init__(
         self,
         composers: Sequence[str] = ("addition", "matrix", "lstm"),
@@ -87,6 +89,7 @@ class Representations:
             {name: [readable(w) for w in words if w != target.word][:k] for name, words in found.items()}
         )
 
+    @recorded
     def make_up(self, k: int = 10) -> MakeUp:
         """What the ``k`` neighbours of test compounds are, by frequency. A word counts as the first kind that fits."""
         check_whole("k", k, 1, 100)
@@ -130,6 +133,7 @@ class Representations:
         )
         return MakeUp(pl.concat(tables), about)
 
+    @recorded
     def relations(self, source: Labelled = "tratz-coarse", by: str = "both", model: str = "logistic") -> Scoreboard:
         """How well a classifier tells the relation from each representation alone."""
         split = relation_split(source, by)
@@ -143,6 +147,7 @@ class Representations:
         about = f"Weighted F1 of {model} on test. {INTERVALS} p is a paired test against the best. {credit(source)}"
         return Scoreboard("Does the vector know the relation?", about, "f1", pl.DataFrame(score_rows("", reports)))
 
+    @recorded
     def properties(self, tasks: Sequence[str] = PROPERTIES) -> Scoreboard:
         """The F1 of *yes* on test compounds, by a linear SVM that learns mostly from single words."""
         rows = []
@@ -171,7 +176,9 @@ class Representations:
                 vectors[text] = model.encode(text)
             else:
                 vectors[text] = model.compose_rows(rows)[0] if rows.shape[1] == 2 else self.space.vectors[rows[0, 0]]
-        return Space(list(vectors), normalize(torch.stack(list(vectors.values()))), name=self.space.name)
+        return Space(
+            list(vectors), normalize(torch.stack(list(vectors.values()))), name=f"{self.space.name} ({model.name})"
+        )
 
 
 class _Relatives:

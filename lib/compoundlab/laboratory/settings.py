@@ -9,12 +9,14 @@ from compoundlab.composition.registry import COMPOSERS
 from compoundlab.composition.sweeps import space_and_split
 from compoundlab.composition.trials import Trial, run_trials
 from compoundlab.laboratory.size import choose, recipe
+from compoundlab.origins import recorded
 from compoundlab.spaces.space import Space
 from compoundlab.workers import Workers
 
 _LESSON = ("addition", "matrix", "kernel")
 
 
+@recorded
 def normalisation(
     space: str | Path | Space,
     composers: Sequence[str] | None = None,
@@ -35,6 +37,7 @@ def normalisation(
     return Leaderboard(run_trials(trials, executor), "Normalisation", ("composer",))
 
 
+@recorded
 def dimensions(
     space: str | Path | Space,
     composers: Sequence[str] | None = None,
@@ -53,6 +56,7 @@ def dimensions(
     return Leaderboard(run_trials(trials, executor), "Dimensions", ("composer",), "dimensions")
 
 
+@recorded
 def dropout(
     space: str | Path | Space,
     composers: Sequence[str] | None = None,

@@ -14,10 +14,12 @@ from compoundlab.datasets.coverage import cover
 from compoundlab.datasets.splits import make_split
 from compoundlab.errors import InputError
 from compoundlab.laboratory.size import choose, learns, recipe
+from compoundlab.origins import recorded
 from compoundlab.spaces.space import Space
 from compoundlab.workers import Workers
 
 
+@recorded
 def unseen_constituents(
     space: str | Path | Space,
     composers: Sequence[str] | None = None,
@@ -47,6 +49,7 @@ def unseen_constituents(
     return Leaderboard(parts, "Unseen modifiers and heads", ("subset",))
 
 
+@recorded
 def mixed_training(
     space: str | Path | Space = "de-wiki",
     composers: Sequence[str] | None = None,
@@ -69,6 +72,7 @@ def mixed_training(
     return Leaderboard(run_trials(trials, executor), "Noun-noun or mixed training data", ("composer",), note=note)
 
 
+@recorded
 def spelling_leakage(
     space: str | Path | Space = "de-wiki",
     other: str | Path | Space = "de_core_news_lg",

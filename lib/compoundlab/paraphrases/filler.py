@@ -22,6 +22,7 @@ from compoundlab.datasets.coverage import word_rows
 from compoundlab.datasets.paraphrases import EMBEDDED, Paraphrases, load_paraphrases
 from compoundlab.errors import InputError, check_whole
 from compoundlab.networks import Reader, Schedule, descend, seeded
+from compoundlab.origins import note, recorded
 from compoundlab.spaces.space import Space
 from compoundlab.spelling import pieces
 
@@ -83,6 +84,7 @@ class Fillings(ShownAsChart):
 class Paraphraser:
     """Trained on mined paraphrases when it is made, and kept on disk. The space's word vectors stay fixed."""
 
+    @recorded
     def __init__(
         self,
         paraphrases: Paraphrases = EMBEDDED,
@@ -118,11 +120,13 @@ class Paraphraser:
         else:
             self._train(examples, weights / weights.mean(), Schedule(epochs, 768, 0.006), seed)
             cache.store(file, self.network.state_dict())
+        note("models", {"paraphraser": f"{len(self.table):,} paraphrases", "epochs": epochs, "seed": seed})
         self.network.eval().requires_grad_(False)
 
     def __repr__(self) -> str:
         return f"<Paraphraser on {self.space.name}: {len(self.table):,} paraphrases, {len(self.patterns):,} patterns>"
 
+    @recorded
     def fill(
         self, modifier: str | None = None, head: str | None = None, pattern: str | None = None, k: int = 10
     ) -> Fillings:

@@ -13,6 +13,7 @@ from compoundlab.corpus.work import summed
 from compoundlab.datasets.paraphrases import weighted
 from compoundlab.datasets.tables import check_table
 from compoundlab.errors import InputError, check_whole
+from compoundlab.origins import recorded
 from compoundlab.paraphrases.words import DETERMINERS, PREPOSITIONS, RELATIVES
 
 # What may stand between head and modifier: Preposition, To, Verb, Wh-word, Be, Adjective, Noun.
@@ -30,6 +31,7 @@ _CLOSED = {
 _KEY = ("modifier", "head", "pattern")
 
 
+@recorded
 def mine_paraphrases(
     corpus: Corpus | Source, compounds: pl.DataFrame | None = None, min_count: int = 2
 ) -> pl.DataFrame:

@@ -6,6 +6,7 @@ from compoundlab.composition.report import flipped_p, means
 from compoundlab.composition.scoreboard import Scoreboard
 from compoundlab.datasets.catalogue import load_space
 from compoundlab.datasets.gold import GOLD_SETS, load_gold
+from compoundlab.origins import recorded
 from compoundlab.paraphrases.filler import Paraphraser, paraphraser_for
 from compoundlab.paraphrases.reranking import fit_ranker
 from compoundlab.paraphrases.scoring import MODES, score_paraphrases
@@ -15,6 +16,7 @@ _NAMES = {"none": "biLSTM", "pairwise": "biLSTM, pairwise ranker", "analogy": "b
 _PUBLISHED = {"isomorphic": (13.8, 23.1), "non-isomorphic": (40.6, 54.8)}  # the baseline, and the task's best
 
 
+@recorded
 def compare_paraphrasers(paraphraser: Paraphraser | None = None) -> Scoreboard:
     """The task's baseline and the three rankers on its test part. They learn from its training part."""
     gold = load_gold("semeval2013")

@@ -9,6 +9,7 @@ import polars as pl
 from compoundlab.composition.report import interval
 from compoundlab.composition.scoreboard import Scoreboard
 from compoundlab.errors import InputError
+from compoundlab.origins import recorded
 from compoundlab.relations import measures
 from compoundlab.relations.pairs import labelled_table, labels_of, sides, words_of
 
@@ -21,6 +22,7 @@ class Agreement(Scoreboard):
     disagreements: pl.DataFrame  # the two words, first, second
 
 
+@recorded
 def agreement(
     first: str | Path | pl.DataFrame, second: str | Path | pl.DataFrame, label: str = "relation"
 ) -> Agreement:

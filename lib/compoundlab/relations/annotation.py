@@ -10,8 +10,9 @@ import polars as pl
 from filelock import FileLock
 
 from compoundlab.errors import InputError, check_choice
+from compoundlab.origins import note, recorded
 from compoundlab.relations.inventories import Inventory
-from compoundlab.storage import FORMAT_VERSIONS, atomic, shipped
+from compoundlab.storage import FORMAT_VERSIONS, atomic, check_version, shipped
 
 ENDING = ".labels"
 EMBEDDED = "de-model-labelled"
@@ -28,6 +29,7 @@ def is_labels_file(source: str | Path) -> bool:
     return source == EMBEDDED or str(source).lower().endswith(ENDING)
 
 
+@recorded
 def load_labels(source: str | Path, collapsed: bool = False) -> pl.DataFrame:
     """A file's decisions: modifier, head, compound, relation, preposition, marks, suggested, annotator.
 
@@ -36,6 +38,7 @@ def load_labels(source: str | Path, collapsed: bool = False) -> pl.DataFrame:
     annotator, _, decisions = _read(
         shipped("data") / f"{EMBEDDED}{ENDING}" if source == EMBEDDED else Path(source).expanduser()
     )
+    note("credits", f"Labels: {annotator}.")
     table = _table(decisions, annotator)
     return table.with_columns(pl.col("relation").str.strip_chars_end("*")) if collapsed else table
 
@@ -104,8 +107,7 @@ def _read(path: Path) -> tuple[str, Inventory, Decisions]:
         raise InputError(f"{path} is larger than {MAX_BYTES // 10**6} MB, the limit for a file of labels.")
     try:
         content = json.loads(path.read_bytes())
-        if content["version"] > FORMAT_VERSIONS[content["format"]]:
-            raise InputError(f"{path} was saved by a newer compoundlab. Upgrade to open it.")
+        check_version(path, content, "labels")
         decisions = {(record["modifier"], record["head"]): record for record in content["decisions"]}
         return content["annotator"], Inventory(**content["inventory"]), decisions
     except InputError:

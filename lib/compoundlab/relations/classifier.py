@@ -16,8 +16,8 @@ import compoundlab
 from compoundlab.composition.display import ShownAsChart
 from compoundlab.composition.model import Model
 from compoundlab.datasets.german.splitting import split_compound
-from compoundlab.errors import InputError, UnknownWord, check_choice, check_whole
-from compoundlab.pretrained import Unavailable
+from compoundlab.errors import InputError, Unavailable, UnknownWord, check_choice, check_whole
+from compoundlab.origins import note, recorded
 from compoundlab.relations import measures
 from compoundlab.relations.inputs import Features, Input, Inputs, space_for_words
 from compoundlab.relations.learners import Learner, Lesson, Nearest
@@ -32,6 +32,7 @@ from compoundlab.spelling import pieces
 MAX_RELATIONS = 500
 
 
+@recorded
 def fit_relations(
     train: pl.DataFrame,
     dev: pl.DataFrame | None = None,
@@ -55,7 +56,7 @@ def fit_relations(
         try:
             return fit_relations(train, dev, "best", inputs, **common)
         except Unavailable as error:
-            warnings.warn(f"{error} The model is {BEST_OFFLINE}, which needs no download and is weaker.", stacklevel=2)
+            warnings.warn(f"{error} The model is {BEST_OFFLINE}, which needs no download and is weaker.", stacklevel=3)
             return fit_relations(train, dev, BEST_OFFLINE, inputs, **common)
     check_choice("model", model, list(RELATION_MODELS))
     check_whole("seed", seed, 0)
@@ -95,6 +96,7 @@ def fit_relations(
         if given is None
         else f"{model}: {' + '.join(own.name if isinstance(own, Model) else str(own) for own in given)}"
     )
+    note("models", {"classifier": name, "seed": seed, **design.settings, **settings})
     known = words.rename(dict(zip(COMPOUND, side_names, strict=True))).hstack(gold)
     return Classifier(name, learner, reader, known, features, {own.name: own for own in classes})
 
@@ -160,6 +162,7 @@ class Classifier:
         classes, found, _ = self._ask(words_of(table), label)
         return pl.DataFrame(found.numpy(), [str(name) for name in classes], orient="row")
 
+    @recorded
     def evaluate(self, table: pl.DataFrame, label: str | None = None) -> Classification:
         """Score the labelled rows, except those that were trained on with the same label."""
         name, own_sides = self._output(label).name, sides(self.train)
@@ -176,6 +179,7 @@ class Classifier:
         scored = scored.with_columns(correct=pl.col("relation") == pl.col("predicted"), covered=covered.numpy())
         return Classification(self.name, scored, train, self.inputs.missing(words), given.filter(~is_new))
 
+    @recorded
     def interpret(self, text: str, k: int = 8, label: str | None = None) -> Interpretation:
         """The likely relations of a typed compound or pair of words, and the ``k`` training pairs most like it."""
         check_whole("k", k, 1)

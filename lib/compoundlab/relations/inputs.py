@@ -18,6 +18,7 @@ from compoundlab.composition.registry import COMPOSERS, DEFAULT_COMPOSER, PHRASE
 from compoundlab.datasets.catalogue import embedded_spaces, load_space
 from compoundlab.datasets.coverage import locate, word_rows
 from compoundlab.errors import InputError, check_choice
+from compoundlab.origins import unnoted
 from compoundlab.paraphrases.filler import paraphraser_for
 from compoundlab.relations import paths as dependency
 from compoundlab.relations.paths import PathTable, load_paths
@@ -59,6 +60,7 @@ def space_for_words(words: pl.DataFrame, space: str | Path | Space | None, input
         return load_space(space)
     sample = pl.concat([words["modifier"], words["head"]]).unique(maintain_order=True).head(300)
 
+    @unnoted()
     def share(name: str) -> float:
         return float(np.mean([word in load_space(name) for word in sample]))
 

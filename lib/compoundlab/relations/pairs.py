@@ -10,12 +10,14 @@ from compoundlab.datasets.derived import from_wordnet
 from compoundlab.datasets.gold import load_gold
 from compoundlab.datasets.splits import SPLIT_KINDS, Split, make_split
 from compoundlab.errors import InputError, check_choice
+from compoundlab.origins import note, recorded
 from compoundlab.relations.annotation import is_labels_file, load_labels
 
 Labelled = str | Path | pl.DataFrame | Split
 COMPOUND, WORDS = ("modifier", "head"), ("x", "y")
 COMPOUND_SETS = ("tratz-fine", "tratz-coarse", "oseaghdha", "fares")
 WORD_SETS = ("wordnet", "bless", "evalution", "khn", "root09")
+WORDNET_CREDIT = "Pairs from WordNet 3.0, © 2006 Princeton University."
 MAX_PAIRS = 500_000
 MAX_LETTERS = 200
 
@@ -55,6 +57,7 @@ def labels_of(table: pl.DataFrame, name: str) -> pl.Series:
     return labels.cast(pl.String).str.strip_chars().replace("", None) if is_text else labels
 
 
+@recorded
 def relation_split(source: Labelled, by: str = "random", seed: int = 0) -> Split:
     """Train, dev and test of a gold set, of ``"wordnet"``, of a table, or of a file of labels.
 
@@ -67,7 +70,9 @@ def relation_split(source: Labelled, by: str = "random", seed: int = 0) -> Split
     table = labelled_table(source, by)
     if is_published(source, by):
         train, dev, test = (table.filter(part=name).drop("part") for name in ("train", "dev", "test"))
-        return Split(train, dev, test, test.clear())
+        split = Split(train, dev, test, test.clear())
+        note("splits", {"by": by, "published with": source, **split.sizes})
+        return split
     table = (
         table.drop("part", strict=False) if isinstance(source, str) and source in COMPOUND_SETS + WORD_SETS else table
     )
@@ -88,6 +93,7 @@ def labelled_table(source: str | Path | pl.DataFrame, by: str = "random") -> pl.
     if isinstance(source, pl.DataFrame):
         return source
     if source == "wordnet":
+        note("credits", WORDNET_CREDIT)
         return from_wordnet("pairs")
     if isinstance(source, str) and source in COMPOUND_SETS + WORD_SETS:
         return load_gold(source + ("-lexical" if by == "both" else "-random") * source.startswith("tratz"))

@@ -8,6 +8,7 @@ import polars as pl
 
 from compoundlab.datasets.derived import derived
 from compoundlab.errors import InputError
+from compoundlab.origins import recorded
 from compoundlab.spaces.vocabulary import Vocabulary
 
 MOST = 16  # paths of one pair
@@ -75,6 +76,7 @@ class PathTable:
         return found.sort("count", "x", "y", descending=[True, False, False])
 
 
+@recorded
 def load_paths(source: PathTable | pl.DataFrame | None = None) -> PathTable:
     """The embedded paths from en-wiki, or those that ``corpus.paths(pairs, satellites=True)`` found."""
     return _embedded() if source is None else source if isinstance(source, PathTable) else PathTable(source)

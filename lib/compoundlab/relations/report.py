@@ -11,6 +11,7 @@ import compoundlab
 from compoundlab.composition.display import ShownAsChart
 from compoundlab.composition.report import interval
 from compoundlab.errors import InputError
+from compoundlab.origins import recorded
 from compoundlab.relations import measures
 from compoundlab.relations.measures import Codes
 from compoundlab.relations.pairs import sides
@@ -88,6 +89,7 @@ class Classification(ShownAsChart):
             .filter(pl.col("n") > 0)
         )
 
+    @recorded
     def where(self, condition: pl.Expr | pl.Series) -> "Classification":
         """The report for the rows that meet a condition."""
         if (kept := self.table.filter(condition)).is_empty():

@@ -14,10 +14,19 @@ from compoundlab.composition.scoreboard import Scoreboard
 from compoundlab.datasets.gold import GOLD_SETS
 from compoundlab.datasets.splits import Split
 from compoundlab.errors import InputError, check_choice, check_whole
+from compoundlab.origins import recorded
 from compoundlab.progress import tracked
 from compoundlab.relations.classifier import Classifier, fit_relations
 from compoundlab.relations.models import RELATION_MODELS
-from compoundlab.relations.pairs import Labelled, is_published, labels_of, relation_split, sides, words_of
+from compoundlab.relations.pairs import (
+    WORDNET_CREDIT,
+    Labelled,
+    is_published,
+    labels_of,
+    relation_split,
+    sides,
+    words_of,
+)
 from compoundlab.relations.paths import PathTable, load_paths, readable_path
 from compoundlab.relations.published import PUBLISHED
 from compoundlab.relations.report import Classification
@@ -35,7 +44,7 @@ def fit_named(split: Split, model: str, **options: Any) -> Classifier:
 
 def credit(source: Labelled) -> str:
     if isinstance(source, str) and source == "wordnet":
-        return "Pairs from WordNet 3.0, © 2006 Princeton University."
+        return WORDNET_CREDIT
     name = f"{source}-random" if isinstance(source, str) and source.startswith("tratz") else source
     return f"Data: {GOLD_SETS[name].citation}." if isinstance(name, str) and name in GOLD_SETS else ""
 
@@ -53,6 +62,7 @@ def score_rows(group: str, reports: Mapping[str, Sequence[Classification]]) -> l
     ]
 
 
+@recorded
 def compare_relations(
     source: Labelled,
     models: str | Sequence[str] = ("baseline-8", "logistic", "dmlp"),
@@ -95,7 +105,7 @@ def compare_relations(
         f"F1 on {part}"
         + f", the mean of {seeds} seeds" * (seeds > 1)
         + f". {INTERVALS} p is a paired test against the best.",
-        f"Diamonds are published, from {cited}, with far larger corpora." * bool(cited),
+        f"Triangles are published, from {cited}, with far larger corpora." * bool(cited),
         "Their splits by modifier and by head are drawn differently from ours." * is_own,
         credit(source),
     ]
@@ -109,6 +119,7 @@ def _accuracies(report: Classification, groups: Mapping[str, pl.Series], group: 
     return found.select(group=pl.lit(group), name="measure", accuracy="value", low="low", high="high", n="n")
 
 
+@recorded
 def memorisation(*reports: Classification) -> Scoreboard:
     """Accuracy where a pair's head (or y) has its usual relation from training, has another, or is new."""
     tables = []
@@ -129,6 +140,7 @@ def memorisation(*reports: Classification) -> Scoreboard:
     return Scoreboard("Is it only remembering words?", about, "accuracy", pl.concat(tables))
 
 
+@recorded
 def where_paths_help(
     without: Classification, with_paths: Classification, paths: PathTable | pl.DataFrame | None = None
 ) -> Scoreboard:
@@ -149,6 +161,7 @@ def where_paths_help(
     return Scoreboard("Where do paths help?", about, "accuracy", pl.concat(tables))
 
 
+@recorded
 def path_coverage(table: pl.DataFrame, paths: PathTable | pl.DataFrame | None = None) -> Scoreboard:
     """For each relation, the share of its pairs that have any path."""
     words, labels = words_of(table), labels_of(table, "relation")
@@ -189,6 +202,7 @@ class LearningCurves(ShownAsChart):
         return compoundlab.learning_chart(self)
 
 
+@recorded
 def learning_curves(
     source: Labelled,
     models: str | Sequence[str] = ("baseline-8", "dmlp"),
@@ -204,7 +218,7 @@ def learning_curves(
     for n in sorted({min(max(round(share * len(shuffled)), 20), len(shuffled)) for share in shares}):
         board = compare_relations(replace(split, train=shuffled.head(n)), models, **options)
         tables.append(board.table.select("name", trained=n, f1="f1", low="low", high="high", n="n"))
-    about = f"F1 on test, n = {tables[0]['n'][0]:,}. Bands are 95% bootstrap intervals. {credit(source)}"
+    about = f"F1 on test, n = {tables[0]['n'][0]:,}. Bars are 95% bootstrap intervals. {credit(source)}"
     return LearningCurves(pl.concat(tables), about)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from compoundlab.errors import InputError
+from compoundlab.errors import InputError, Unavailable
 from compoundlab.spaces.space import Space
 
 
@@ -22,7 +22,7 @@ def pipeline_folder(source: str | Path) -> Path | None:
 def read_pipeline(source: str | Path) -> Space:
     folder = pipeline_folder(source)
     if folder is None:
-        raise InputError(
+        raise Unavailable(
             f"The spaCy pipeline {source} is not installed. Install it with: pip install spacy && "
             f"python -m spacy download {source}"
         )
@@ -30,7 +30,7 @@ def read_pipeline(source: str | Path) -> Space:
         from spacy.strings import StringStore
         from srsly import read_msgpack
     except ImportError as error:
-        raise InputError("Reading a spaCy pipeline needs spaCy: pip install spacy") from error
+        raise Unavailable("Reading a spaCy pipeline needs spaCy: pip install spacy") from error
     try:
         meta = json.loads((folder / "meta.json").read_text(encoding="utf-8"))
         strings = StringStore().from_disk(folder / "vocab/strings.json")

@@ -12,7 +12,7 @@ from compoundlab.spaces.umap_process import UMAP_PROCESS
 METHODS = ("umap", "pca")
 MIN_UMAP_POINTS = 8  # with fewer, UMAP has no neighbourhoods to work from, and PCA is used
 # min_dist leaves room for labels. The default learning rate shakes a few dozen points too hard to stay faithful.
-_OPTIONS = {"min_dist": 0.5, "n_epochs": 500, "learning_rate": 0.2, "random_state": 0}
+UMAP_OPTIONS = {"min_dist": 0.5, "n_epochs": 500, "learning_rate": 0.2, "random_state": 0}
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,10 @@ class Projection:
     method: str
     faithfulness: float  # the share of each point's nearest neighbours that are also its nearest on the map
     neighbours: int  # how many were compared for that
+
+    @property
+    def settings(self) -> dict[str, object]:
+        return {"method": self.method, **(UMAP_OPTIONS if self.method == "umap" else {})}
 
 
 def project(vectors: Tensor, table: pl.DataFrame, method: str = "umap") -> Projection:
@@ -36,7 +40,7 @@ def project(vectors: Tensor, table: pl.DataFrame, method: str = "umap") -> Proje
         reach = min(len(vectors) * 9 // 10, 100)
         near, rows = distances.clone().fill_diagonal_(-1).topk(reach, largest=False)
         request = {"rows": rows, "distances": near.clamp_min(0), "start": points}
-        layout = UMAP_PROCESS.layout({name: value.tolist() for name, value in request.items()}, _OPTIONS)
+        layout = UMAP_PROCESS.layout({name: value.tolist() for name, value in request.items()}, UMAP_OPTIONS)
         points = _principal_components(torch.tensor(layout))  # only turns the map, so that it lies lengthwise
     k = max(1, min(5, (len(vectors) - 1) // 3))
     x, y = points.double().T.numpy()

@@ -16,6 +16,7 @@ from torch import Tensor
 
 from compoundlab.device import get_device
 from compoundlab.errors import InputError, UnknownWord, check_choice, check_whole
+from compoundlab.origins import recorded
 from compoundlab.spaces.directions import main_directions
 from compoundlab.spaces.search import Index
 from compoundlab.spaces.vocabulary import Vocabulary
@@ -113,6 +114,12 @@ class Space:
         """A hash of the words and vectors, by which a model recognises its space."""
         return fingerprint(self.words, self.vectors)
 
+    @property
+    def identity(self) -> dict[str, Any]:
+        """What a figure's provenance says of the space."""
+        size = {"words": len(self), "dimensions": self.dimensions}
+        return {"name": self.name, "kind": self.kind, **size, "sha256": self.fingerprint, "made": self.provenance}
+
     def row(self, word: str) -> int:
         """Where ``word`` stands in ``words``, however it is typed."""
         row = self.vocabulary.find(word)
@@ -171,20 +178,24 @@ class Space:
         word = pl.Series("word", [self.words[row] for row, _ in found], pl.String)
         return pl.DataFrame([word, pl.Series("cosine", [cosine for _, cosine in found], pl.Float64)])
 
+    @recorded
     def centred(self) -> Space:
         """This space with the mean vector taken from every word."""
         return self._derived("centred", self.vectors - self.vectors.mean(0))
 
+    @recorded
     def column_normalised(self) -> Space:
         """This space with every dimension scaled to the same length: L2-col in Dima 2019 §5.4.2."""
         return self._derived("column-normalised", self.vectors / self.vectors.norm(dim=0).clamp_min(1e-12))
 
+    @recorded
     def unnormalised(self) -> Space:
         """This space with composers given the vectors at their original lengths. Cosines stay as they are."""
         if self.lexicon is None or "length" not in self.lexicon.columns:
             raise InputError(f"The space {self.name} has not kept the lengths of its vectors.")
         return self._derived("unnormalised", self.vectors)
 
+    @recorded
     def reduced(self, dimensions: int) -> Space:
         """This space along its ``dimensions`` main directions, by a singular value decomposition."""
         check_whole("dimensions", dimensions, 1, self.dimensions)

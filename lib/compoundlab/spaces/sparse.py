@@ -17,6 +17,7 @@ from torch import Tensor
 
 from compoundlab.device import get_device, require_memory
 from compoundlab.errors import InputError, check_whole
+from compoundlab.origins import recorded
 from compoundlab.spaces.directions import OVERSAMPLING, main_directions, random_directions
 from compoundlab.spaces.space import Space
 
@@ -85,6 +86,7 @@ class SparseSpace(Space):
         found = [(self._tensor @ batch.T.contiguous()).T.topk(k) for batch in queries.split(128)]
         return torch.cat([best.values for best in found]), torch.cat([best.indices for best in found])
 
+    @recorded
     def reduced(self, dimensions: int, *, centre: bool = False) -> Space:
         """Along the main directions, by a randomised SVD. With ``centre`` that is a PCA."""
         check_whole("dimensions", dimensions, 1, min(self.matrix.shape))

@@ -1,0 +1,58 @@
+"""From a Vega-Lite specification to a picture. Nothing that it names is fetched."""
+
+from base64 import b64encode
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+from compoundlab.errors import InputError, check_whole
+
+FORMATS = ("svg", "png", "pdf", "html", "zip")
+DPI, MAX_DPI = 300, 2400
+MAX_PIXELS = 150_000_000
+MAX_SHOWN_AS_SVG = 3000  # marks; a figure with more shows as PNG, which keeps a notebook small
+_SCREEN_DPI = 96
+
+Spec = dict[str, Any]
+
+
+def check_figure_path(path: str | Path, dpi: int = DPI) -> str:
+    """The format that a file name asks for."""
+    ending = Path(path).suffix.lower().removeprefix(".")
+    if ending not in FORMATS:
+        raise InputError(f"A figure's name ends in .svg, .png, .pdf, .html or .zip, and {Path(path).name!r} doesn't.")
+    check_whole("dpi", dpi, 10, MAX_DPI)
+    return ending
+
+
+def to_svg(spec: Spec) -> str:
+    import vl_convert
+
+    try:
+        return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+    except ValueError as error:
+        raise InputError(f"The chart can't be drawn: {' '.join(str(error).splitlines()[:2])}") from error
+
+
+def from_svg(svg: str, form: str, dpi: int = DPI) -> bytes:
+    import vl_convert
+
+    if form != "png":
+        return svg.encode() if form == "svg" else vl_convert.svg_to_pdf(svg)
+    width, height = size(svg)
+    if width * height * (dpi / _SCREEN_DPI) ** 2 > MAX_PIXELS:
+        raise InputError(f"At {dpi} dpi the figure has over {MAX_PIXELS:,} pixels. Take fewer, or a PDF.")
+    return vl_convert.svg_to_png(svg, scale=72 / _SCREEN_DPI, ppi=dpi)
+
+
+def size(svg: str) -> tuple[float, float]:
+    root = ElementTree.fromstring(svg[: svg.index(">")] + "/>")
+    return float(root.attrib["width"]), float(root.attrib["height"])
+
+
+def shown(spec: Spec) -> dict[str, str]:
+    """The picture for a notebook."""
+    svg, text = to_svg(spec), {"text/plain": "<Figure>"}
+    if sum(map(len, spec.get("datasets", {}).values())) <= MAX_SHOWN_AS_SVG:
+        return {"image/svg+xml": svg} | text
+    return {"image/png": b64encode(from_svg(svg, "png", _SCREEN_DPI)).decode()} | text

@@ -1,0 +1,54 @@
+"""Starting JupyterLab on the course, and Voilà on the app."""
+
+import ipaddress
+import os
+import shutil
+import tempfile
+from importlib.util import find_spec
+from pathlib import Path
+
+from compoundlab.errors import InputError
+from compoundlab.storage import atomic, shipped
+
+IDLE = 3600  # seconds after which a visitor's kernel is ended, once their page is closed
+
+
+def serve_lab(folder: Path, browser: bool, port: int | None) -> None:
+    notebooks, folder = sorted(shipped("notebooks").glob("*.ipynb")), folder.expanduser()
+    for notebook in notebooks:
+        if not (folder / notebook.name).exists():
+            with atomic(folder / notebook.name) as temporary:
+                shutil.copyfile(notebook, temporary)
+    options = _options(browser, port) + [f"--LabApp.default_url=/lab/tree/{notebooks[0].name}"]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in most containers
+        options.append("--allow-root")
+    from jupyterlab.labapp import LabApp
+
+    os.chdir(folder)
+    LabApp.launch_instance(options)
+
+
+def serve_app(space: str, host: str, browser: bool, port: int | None) -> None:
+    """Voilà runs no code but the page's. Beyond loopback it also wants the token that it prints."""
+    if find_spec("voila") is None:
+        raise InputError("The app needs Voilà: pip install voila")
+    import nbformat
+    from voila.app import Voila
+
+    code = f"from compoundlab_widgets.app import App\nApp({space!r})"
+    page = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)], metadata={"title": "compoundlab"})
+    options = _options(browser, port) + [f"--Voila.ip={host}", f"--MappingKernelManager.cull_idle_timeout={IDLE}"]
+    with tempfile.TemporaryDirectory() as folder:  # which holds nothing else that could be served
+        nbformat.write(page, path := Path(folder, "compoundlab.ipynb"))
+        Voila.launch_instance([str(path), *options, *["--token"] * (not _is_loopback(host))])
+
+
+def _options(browser: bool, port: int | None) -> list[str]:
+    return ["--no-browser"] * (not browser) + [f"--port={port}"] * (port is not None)
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

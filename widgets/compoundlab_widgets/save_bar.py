@@ -1,0 +1,90 @@
+"""The buttons that save a widget's figure and table, and show its Python."""
+
+import itertools
+import re
+import tempfile
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import ipywidgets as w
+import traitlets
+
+from compoundlab.charts.rendering import DPI
+from compoundlab_widgets.layout import button, labelled, reveal, row
+from compoundlab_widgets.view import View
+
+_FIGURES = {"SVG": "svg", "PDF": "pdf", "PNG": "png", "HTML": "html", "Bundle": "zip"}
+_TABLES = {"CSV": "csv", "Markdown": "md", "LaTeX": "tex"}
+
+
+class _Download(anywidget.AnyWidget):
+    _esm = """export default { initialize({ model }) {
+        model.on("msg:custom", ({ download }, buffers) => {
+            const href = URL.createObjectURL(new Blob(buffers));
+            Object.assign(document.createElement("a"), { href, download }).click();
+            setTimeout(() => URL.revokeObjectURL(href), 60000);
+        });
+    } }"""
+
+
+class SaveBar(w.VBox):
+    """Files go into ``figures/`` and never replace an earlier one."""
+
+    downloads = False  # in the app, they go to the visitor's browser instead
+    disabled = traitlets.Bool(False)
+
+    def __init__(self, view: View) -> None:
+        self._view, self._message, self._code = view, w.HTML(), w.HTML()
+        figures, tables = (
+            labelled(w.Dropdown, "as", options=forms, tooltip=f"{name} format")
+            for name, forms in (("Figure", _FIGURES), ("Table", _TABLES))
+        )
+        dpi = labelled(w.Dropdown, "dpi", options=(96, 150, DPI, 600, 1200), value=DPI)
+        column = labelled(w.Checkbox, "One column", indent=False, tooltip="Stack the panels, for a paper's column")
+        self._python = w.ToggleButton(
+            description="Python", tooltip="Lines that recreate this", layout={"width": "auto"}
+        )
+        buttons = (
+            button("Save figure", lambda: self._save(figures.value, dpi=dpi.value, column=column.value)),
+            button("Save table", lambda: self._save(tables.value)),
+        )
+        self._download = _Download() if self.downloads else w.Box()
+        controls = row(row(buttons[0], figures, dpi, column), row(buttons[1], tables), self._python, self._download)
+        super().__init__([controls, self._message, self._code])
+        traitlets.dlink((figures, "value"), (dpi.layout, "display"), lambda form: None if form == "png" else "none")
+        for control in buttons:
+            traitlets.dlink((self, "disabled"), (control, "disabled"))
+        for source in (self._python, view):
+            source.observe(self._show_code)
+        self._show_code()
+
+    def _show_code(self, change: Any = None) -> None:
+        reveal(self._code, self._python.value)
+        if self._python.value:
+            style = "line-height: 1.4; white-space: pre-wrap; user-select: all; max-height: 300px; overflow: auto"
+            self._code.value = f'<pre style="{style}">{escape(self._view.code())}</pre>'
+
+    def _save(self, form: str, **options: Any) -> None:
+        self._say("Saving…")
+        try:
+            stem = re.sub(r"\W+", "-", self._view._title()).strip("-")[:80] or "figure"
+            ending = "bundle.zip" if form == "zip" else form
+            if self.downloads:
+                with tempfile.TemporaryDirectory() as folder:
+                    path = self._view.save(Path(folder, f"{stem}.{ending}"), **options)
+                    self._download.send({"download": path.name}, [path.read_bytes()])
+                self._say(f"Downloaded {path.name}")
+                return
+            stems = itertools.chain([stem], (f"{stem}-{n}" for n in itertools.count(2)))
+            paths = (Path("figures", f"{stem}.{ending}") for stem in stems)
+            path = self._view.save(next(path for path in paths if not path.exists()), **options)
+            self._say(f"Saved {path}" + ", with its bundle" * (form in _FIGURES.values() and form != "zip"))
+        except Exception as error:
+            self._say(f"Not saved: {error}")
+        except KeyboardInterrupt:
+            self._say("Not saved: it was interrupted.")
+
+    def _say(self, text: str) -> None:
+        self._message.value = f'<span role="status">{escape(text)}</span>'

@@ -1,0 +1,68 @@
+"""What every widget offers: its figure, its table, and the lines of Python that recreate it."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as w
+import polars as pl
+
+from compoundlab.charts import tables
+from compoundlab.charts.figure import Figure
+from compoundlab.charts.script import script
+from compoundlab.errors import InputError
+from compoundlab.origins import Call, call_of
+
+Step = tuple[str, tuple[Any, ...], dict[str, Any]]  # a method of the widget, with plain arguments
+
+
+class Code(str):
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(self)
+
+
+class Scripted:
+    _steps: tuple[Step, ...] = ()  # what was done to the widget that its arguments don't say
+
+    def code(self) -> str:
+        """The lines that make a widget with the present view."""
+        arguments, kind = self._arguments(), type(self)
+        call = call_of(kind.__init__, kind.__name__, (self,), arguments)
+        return Code(script(call, [Call(f".{name}", [call, *given], named) for name, given, named in self._steps]))
+
+    def _arguments(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+
+class View(Scripted, w.VBox):
+    @property
+    def table(self) -> pl.DataFrame:
+        raise NotImplementedError
+
+    def chart(self) -> Figure:
+        raise NotImplementedError
+
+    def save(self, path: str | Path, **options: Any) -> Path:
+        """Export the figure; or with a name that ends in .csv, .md or .tex, the table."""
+        if Path(path).suffix.lower()[1:] in tables.FORMATS:
+            return tables.export_table(self.table, path, **options)
+        return self.chart().export(path, **options)
+
+    def _title(self) -> str:
+        """What a saved file is named after."""
+        return type(self).__name__.lower()
+
+    def _now(self, *names: str) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in names}
+
+    def _changed(self, *names: str) -> dict[str, Any]:
+        return {name: value for name, value in self._now(*names).items() if value != self.trait_defaults(name)}
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        """A notebook that is stored for the web needs a picture. Waiting for it would hide the widget's progress."""
+        bundle = super()._repr_mimebundle_(**options) | {"text/plain": f"<{type(self).__name__}>"}
+        if os.environ.get("COMPOUNDLAB_PICTURES"):
+            with suppress(InputError):  # the widget shows it
+                bundle |= self.chart()._repr_mimebundle_()
+        return bundle
