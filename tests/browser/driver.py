@@ -14,8 +14,8 @@ CHROMIUM = os.environ.get("COMPOUNDLAB_CHROMIUM") or shutil.which("chromium") or
 
 
 @contextmanager
-def serve(folder, command=None):
-    """Start `compoundlab lab` and yield the address, with its token, that it prints."""
+def serve(folder, command=None, printed=r"http://127\.0\.0\.1:\d+/\S*token=\w+"):
+    """Start `compoundlab lab`, or another command, and yield the address that it prints."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -31,7 +31,7 @@ def serve(folder, command=None):
         )
     try:
         deadline = time.monotonic() + 120
-        while not (found := re.search(r"http://127\.0\.0\.1:\d+/\S*token=\w+", log.read_text())):
+        while not (found := re.search(printed, log.read_text())):
             assert server.poll() is None and time.monotonic() < deadline, log.read_text()
             time.sleep(0.2)
         yield found.group()
@@ -69,7 +69,7 @@ def write_notebook(folder, cells):
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code) for code in cells])
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
     (folder / "course").mkdir(exist_ok=True)
-    nbformat.write(notebook, folder / "course/01_explorer.ipynb")
+    nbformat.write(notebook, folder / "course/00_start.ipynb")
 
 
 @contextmanager

@@ -106,7 +106,10 @@ def test_saving_and_the_stored_format(timeline, tmp_path):
     again = cl.load_timeline(tmp_path / "a.timeline")
     assert again.table.equals(timeline.table) and torch.allclose(again.vectors, timeline.vectors, atol=0.02)
     stored = cl.load_timeline(Path(__file__).parents[1] / "fixtures/v1.timeline")
-    assert stored.of("pot")["family"].to_list() == [None, 1, 2] and b"tea pot" in stored.chart("tea pot").bundle().svg.encode()
+    assert (
+        stored.of("pot")["family"].to_list() == [None, 1, 2]
+        and b"tea pot" in stored.chart("tea pot").bundle().svg.encode()
+    )
 
 
 @pytest.mark.parametrize("moving", [False, True])

@@ -70,7 +70,10 @@ def test_every_listed_constituent_has_a_family():
 
 def test_the_properties_correlate(planted):
     found = cl.property_correlations(planted.with_columns(head_frequency=-pl.col("frequency")))
-    assert found.table.row(0) == ("head_frequency", "frequency", -1, 300) and b"-1.00" in found.chart().bundle().svg.encode()
+    assert (
+        found.table.row(0) == ("head_frequency", "frequency", -1, 300)
+        and b"-1.00" in found.chart().bundle().svg.encode()
+    )
 
 
 def test_a_word_that_is_no_listed_compound_keeps_its_frequency(english):

@@ -1,6 +1,7 @@
 """Run the notebooks and store their outputs without widget state: make notebooks [ARGS="10 11"]"""
 
 import os
+import re
 import sys
 import tempfile
 import time
@@ -11,7 +12,7 @@ from nbclient import NotebookClient
 
 from compoundlab.storage import atomic
 
-NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
+START, *NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
@@ -23,26 +24,39 @@ def _is_passing(output):
     return output.get("name") == "stderr" and output["text"].startswith("\r")
 
 
-def executed(path):
+def solutions(notebook):
+    """The code of each folded solution, followed by its exercise's check."""
+    pairs = zip(notebook.cells, notebook.cells[1:], strict=False)
+    found = ((re.match(r"<details>.*?```python\n(.*?)```", fold.source, re.DOTALL), own) for own, fold in pairs)
+    return [code[1] + exercise.source.splitlines()[-1] for code, exercise in found if code]
+
+
+def executed(path, pictures=True):
+    """The notebook with its outputs, and what the check of each solution printed."""
     notebook = nbformat.read(path, as_version=4)
+    own = len(notebook.cells)
+    notebook.cells += map(nbformat.v4.new_code_cell, solutions(notebook))
     with tempfile.TemporaryDirectory() as folder:
         options = {"store_widget_state": False, "record_timing": False, "timeout": 900}
-        NotebookClient(notebook, resources={"metadata": {"path": folder}}, **options).execute()
+        client = NotebookClient(notebook, resources={"metadata": {"path": folder}}, **options)
+        client.execute(env=os.environ | {"COMPOUNDLAB_PICTURES": "1" * pictures})
     notebook.metadata.pop("language_info", None)
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = [out for out in cell.outputs if not _is_passing(out)]
-    return notebook
+    notebook.cells, solved = notebook.cells[:own], notebook.cells[own:]
+    return notebook, ["".join(out.get("text", "") for out in cell.outputs).strip() for cell in solved]
 
 
 if __name__ == "__main__":
     for path in (path for path in NOTEBOOKS if path.name.startswith(tuple(sys.argv[1:]) or "")):
         start = time.perf_counter()
         with tempfile.TemporaryDirectory() as os.environ["COMPOUNDLAB_CACHE"]:  # as for a new user
-            notebook = executed(path)
+            notebook, verdicts = executed(path)
         for cell in notebook.cells:
-            if "gold-excerpt" in cell.metadata.get("tags", []):  # the gold sets are not ours to pass on
+            # The gold sets are not ours to pass on, and an exercise starts blank.
+            if "gold-excerpt" in cell.metadata.get("tags", []) or cell.source.startswith("answer = ..."):
                 cell.outputs = []
-        print(f"{path.name}: {time.perf_counter() - start:.0f} s")
+        print(f"{path.name}: {time.perf_counter() - start:.0f} s. Solutions: {' '.join(verdicts)}", flush=True)
         with atomic(path) as temporary:
             nbformat.write(notebook, temporary)

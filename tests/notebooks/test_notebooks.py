@@ -1,29 +1,66 @@
 import os
+import re
 import runpy
 from importlib.util import find_spec
 from pathlib import Path
 
+import nbformat
 import pytest
 
+from compoundlab.course.exercises import EXERCISES
+
 refresh = runpy.run_path(str(Path(__file__).with_name("refresh.py")))
-each_notebook = pytest.mark.parametrize("path", refresh["NOTEBOOKS"], ids=lambda path: path.stem)
+NOTEBOOKS = refresh["NOTEBOOKS"]
+each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+HAS_DOWNLOADS = "COMPOUNDLAB_MIRROR" in os.environ and all(map(find_spec, ("de_core_news_lg", "transformers")))
+
+
+def run(path, pictures=True):
+    """The outputs, once it is known that they hold no warning and that every solution is right."""
+    notebook, verdicts = refresh["executed"](path, pictures)
+    outputs = [out for cell in notebook.cells for out in cell.get("outputs", [])]
+    assert [out["text"] for out in outputs if out.get("name") == "stderr"] == []
+    assert set(verdicts) == {"Right."}
+    return outputs
+
+
+def skipped(outputs):
+    return sum("This cell is skipped" in out.get("text", "") for out in outputs)
 
 
 @each_notebook
 def test_it_runs_cleanly_and_draws_a_figure(path, monkeypatch):
-    """A cell may say that it lacks a download, but only on a machine that lacks it."""
-    has_downloads = "COMPOUNDLAB_MIRROR" in os.environ and all(map(find_spec, ("de_core_news_lg", "transformers")))
     monkeypatch.setenv("COMPOUNDLAB_MIRROR", str(Path(os.environ.get("COMPOUNDLAB_MIRROR", "none")).resolve()))
-    outputs = [out for cell in refresh["executed"](path).cells for out in cell.get("outputs", [])]
-    assert {out["ename"] for out in outputs if out.output_type == "error"} <= (
-        set() if has_downloads else {"InputError", "Unavailable"}
-    )
-    assert [out["text"] for out in outputs if out.get("name") == "stderr"] == []
+    outputs = run(path)
     assert any(kind.startswith("image/") for out in outputs for kind in out.get("data", {}))
+    assert not (HAS_DOWNLOADS and skipped(outputs))
+
+
+@pytest.mark.skipif(not HAS_DOWNLOADS, reason="the test above has run them without their downloads")
+@pytest.mark.parametrize(("number", "cells"), [(7, 0), (8, 3), (10, 11)])
+def test_offline_it_skips_what_it_must_and_says_so(number, cells, monkeypatch, tmp_path):
+    monkeypatch.setenv("COMPOUNDLAB_MIRROR", str(tmp_path))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    assert skipped(run(NOTEBOOKS[number - 1], pictures=False)) == cells
 
 
 @each_notebook
 def test_it_is_stored_small_with_figures_and_without_widget_state(path):
     text = path.read_text(encoding="utf-8")
     assert len(text) < 1_500_000 and '"image/' in text and "vnd.jupyter.widget" not in text
-    assert '"output_type": "error"' not in text
+    assert '"output_type": "error"' not in text and "This cell is skipped" not in text
+
+
+@each_notebook
+def test_it_has_the_parts_of_a_lesson_and_its_row_on_the_start_page(path):
+    notebook, number = nbformat.read(path, 4), int(path.name[:2])
+    top, end = notebook.cells[0].source, notebook.cells[-1].source
+    assert "**You will learn**" in top and "## What we learned" in end and "## References" in end
+    checked = [re.search(r'check\("(.*?)"', code)[1] for code in refresh["solutions"](notebook)]
+    assert 2 <= len(checked) <= 3 and checked == [name for name in EXERCISES if name.startswith(f"{number}.")]
+
+    minutes, downloads = re.search(r"about (\d+) minutes\..*\*\*Downloads:\*\* (.*)\.", top).groups()
+    start = nbformat.read(refresh["START"], 4).cells[0].source
+    assert re.search(rf"\({path.name}\) \| {minutes} \|[^|]*\| {re.escape(downloads)} \|", start)
+    needs_one = any(re.search("if_available\\(|or_automatic", cell.source) for cell in notebook.cells)
+    assert needs_one == (downloads != "none")

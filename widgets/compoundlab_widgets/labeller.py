@@ -40,7 +40,12 @@ class Labeller(Scripted, anywidget.AnyWidget):
         suggest: Classifier | None = None,
         language: str | None = None,
     ) -> None:
-        self._given: dict[str, Any] = {"compounds": compounds, "annotator": annotator, "inventory": inventory, "path": path}
+        self._given: dict[str, Any] = {
+            "compounds": compounds,
+            "annotator": annotator,
+            "inventory": inventory,
+            "path": path,
+        }
         self._given |= {"suggest": suggest, "language": language}
         table = check_table(labelled_table(compounds)).select(COLUMNS).unique(["modifier", "head"], keep="first")
         if not 0 < len(table) <= MAX_COMPOUNDS:

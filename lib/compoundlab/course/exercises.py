@@ -48,7 +48,7 @@ EXERCISES = {
     "1.1": Exercise(
         0.5,
         "Multiply entry by entry and add. Then divide by the two lengths, which are both 5.",
-        lambda: cl.Space(["u", "v"], [[3, 4], [4, 3]]).similarity("u", "v"),
+        lambda: cl.Space(["u", "v"], [[3, 4], [0, 5]]).similarity("u", "v"),
     ),
     "1.2": Exercise(
         "olive oil",
@@ -155,7 +155,7 @@ EXERCISES = {
     "10.2": Exercise(
         0.5,
         'Give by="head" to compare_relations.',
-        lambda: cl.compare_relations("de-model-labelled", "baseline-4", "head").table["f1"][0],
+        lambda: cl.compare_relations("de-model-labelled", "knn", "head").table["f1"][0],
     ),
     "11.1": Exercise(
         0.5,
