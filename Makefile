@@ -8,10 +8,14 @@ ifneq ($(wildcard ../shared/mirror),)
 export COMPOUNDLAB_MIRROR ?= $(abspath ../shared/mirror)
 endif
 
-.PHONY: lab test check bench notebooks
+.PHONY: lab app test check wheel bench notebooks
 
 lab: .venv/.installed
 	$(BIN)/compoundlab lab notebooks $(ARGS)
+
+app: .venv/.installed
+	$(BIN)/pip install --quiet -e ".[app]"
+	$(BIN)/compoundlab app $(ARGS)
 
 test: .venv/.installed-dev
 	$(BIN)/pytest $(ARGS)
@@ -22,8 +26,12 @@ check: .venv/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+wheel: .venv/.installed
+	$(BIN)/python tests/installed/check.py "$(TORCH)" $(ARGS)
+
 bench: .venv/.installed-dev
 	$(BIN)/pip install --quiet -e ".[peers]"
+	$(BIN)/python tests/benchmarks/everything.py
 	$(BIN)/python tests/benchmarks/search.py
 	$(BIN)/python tests/benchmarks/explorer.py
 	$(BIN)/python tests/benchmarks/atlas.py

@@ -24,6 +24,17 @@ def test_explore_prints_and_saves(run, tmp_path, capsys):
     assert not run("explore", "melting pot", "--out", "figure.svg")
     assert "melting pot: looks non-compositional" in capsys.readouterr().out
     assert "UMAP map" in (tmp_path / "figure.svg").read_text(encoding="utf-8")
+    assert not run("figure", "figure.svg.bundle.zip")
+    assert "is identical to the stored one" in capsys.readouterr().out
+    assert (tmp_path / "figure-redrawn.svg").read_bytes() == (tmp_path / "figure.svg").read_bytes()
+
+
+@pytest.mark.parametrize(("options", "has_token"), [((), False), (("--host", "0.0.0.0"), True)])
+def test_the_app_listens_on_loopback_or_wants_a_token(run, monkeypatch, options, has_token):
+    launched = []
+    monkeypatch.setattr(pytest.importorskip("voila.app").Voila, "launch_instance", launched.append)
+    run("app", *options)
+    assert ("--token" in launched[0]) == has_token and ("--Voila.ip=127.0.0.1" in launched[0]) != has_token
 
 
 @pytest.mark.parametrize(
@@ -31,6 +42,9 @@ def test_explore_prints_and_saves(run, tmp_path, capsys):
     [
         (["explore", "meltng pot"], "Did you mean melting pot"),
         (["explore", "olive oil", "--out", "a.txt"], "ends in .svg"),
+        (["explore", "olive oil", "--out", "a.png", "--dpi", "0"], "dpi is a whole number"),
+        (["figure", "nothing.zip"], "There is no file"),
+        (["app", "--space", "nothing"], "neither a file nor"),
         (["build", "nowhere", "--out", "a.space"], "does not exist"),
         (["build", "sotu", "--out", "a.space", "--weighting", "lmi"], "Unknown setting of skip-gram"),
         (["build", "corpus.txt", "--out", "corpus.txt"], "ends in .space"),
@@ -67,7 +81,7 @@ def test_lab_keeps_a_users_changes_and_jupyters_defaults(run, tmp_path, monkeypa
     (tmp_path / "course/01_explorer.ipynb").write_text("mine")
     run("lab", "course")
     assert (tmp_path / "course/01_explorer.ipynb").read_text() == "mine"
-    assert launched[1] == ["--LabApp.default_url=/lab/tree/01_explorer.ipynb"]
+    assert launched[1] == ["--LabApp.default_url=/lab/tree/00_start.ipynb"]
 
 
 def test_starting_up_loads_nothing_heavy():

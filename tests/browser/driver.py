@@ -10,16 +10,17 @@ import time
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
+_FOLDERS = ("_CONFIG", "_RUNTIME", "LAB_WORKSPACES", "LAB_SETTINGS")
 CHROMIUM = os.environ.get("COMPOUNDLAB_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
 
 
 @contextmanager
 def serve(folder, command=None, printed=r"http://127\.0\.0\.1:\d+/\S*token=\w+"):
-    """Start `compoundlab lab`, or another command, and yield the address that it prints."""
+    """Start `compoundlab lab`, or another command, and yield the address that it prints, turned to notebook 01."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    private = {f"JUPYTER{name}_DIR": str(folder / "jupyter") for name in ("_CONFIG", "_RUNTIME", "LAB_WORKSPACES")}
+    private = {f"JUPYTER{name}_DIR": str(folder / "jupyter") for name in _FOLDERS}
     command = command or [sys.executable, "-m", "compoundlab", "lab", str(folder / "course")]
     log = folder / "server.log"
     with log.open("w") as output:
@@ -34,14 +35,14 @@ def serve(folder, command=None, printed=r"http://127\.0\.0\.1:\d+/\S*token=\w+")
         while not (found := re.search(printed, log.read_text())):
             assert server.poll() is None and time.monotonic() < deadline, log.read_text()
             time.sleep(0.2)
-        yield found.group()
+        yield found.group().replace("00_start", "01_explorer")
     finally:
         server.terminate()
         server.wait(60)
 
 
 @contextmanager
-def browse(address, width=1440, height=1000):
+def browse(address, width=1440, height=1000, is_lab=True):
     """Yield the page, and the list that collects the requests it tried to make to other hosts."""
     from playwright.sync_api import sync_playwright
 
@@ -53,11 +54,12 @@ def browse(address, width=1440, height=1000):
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        page = browser.new_page(viewport={"width": width, "height": height})
+        page = browser.new_context(viewport={"width": width, "height": height}).new_page()
         page.set_default_timeout(240_000)
-        page.route(lambda url: urlsplit(url).scheme != "blob" and urlsplit(url).hostname != "127.0.0.1", refuse)
+        page.context.route(lambda url: urlsplit(url).hostname not in (None, "127.0.0.1"), refuse)
         page.goto(address)
-        page.get_by_text(re.compile(r"\| Idle")).wait_for()
+        if is_lab:
+            page.get_by_text(re.compile(r"\| Idle")).wait_for()
         yield page, outside
         browser.close()
 
@@ -69,14 +71,14 @@ def write_notebook(folder, cells):
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code) for code in cells])
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
     (folder / "course").mkdir(exist_ok=True)
-    nbformat.write(notebook, folder / "course/00_start.ipynb")
+    nbformat.write(notebook, folder / "course/01_explorer.ipynb")
 
 
 @contextmanager
-def running(folder, cells, height):
+def running(folder, cells, height, width=1440):
     """Yield the page of a notebook of these cells, whose first is running. Nothing may be fetched from outside."""
     write_notebook(folder, cells)
-    with serve(folder) as address, browse(address, height=height) as (page, outside):
+    with serve(folder) as address, browse(address, width, height) as (page, outside):
         run_cell(page, 0)
         yield page
         assert outside == []

@@ -132,13 +132,14 @@ def test_pca_stands_in_while_umap_compiles_and_if_it_fails(toy, monkeypatch):
 
 def test_the_button_saves_without_overwriting(explorer, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    button, form, message = explorer._save.children
+    controls, message, _ = explorer._save.children
+    button, form, *_ = controls.children[0].children
     assert explorer.map.method == "umap"
     for form.value in ("svg", "svg", "pdf"):  # noqa: B020
         button.click()
-    assert {file.name for file in Path("figures").iterdir()} == {
+    assert {file.name for file in Path("figures").iterdir() if file.suffix != ".zip"} == {
         "melting-pot.svg",
         "melting-pot-2.svg",
         "melting-pot.pdf",
     }
-    assert "melting-pot.pdf" in message.value
+    assert len(list(Path("figures").glob("*.bundle.zip"))) == 3 and "melting-pot.pdf" in message.value

@@ -31,7 +31,7 @@ def test_the_explorer_follows_the_language(keep):
 def test_the_toy_plane_follows_its_sliders():
     widget = ToyPlane("w_addition", modifier=0, head=90)
     widget.a = 0.5
-    assert widget._panels.specs["plane"]["datasets"]["marks"][-3]["text"] == "p = λu + βv = (0.50, 1.00)"
+    assert widget._panels.specs["plane"]["datasets"]["marks"][-4]["text"] == "p = λu + βv = (0.50, 1.00)"
     assert "no direction" in ToyPlane("mul")._repr_mimebundle_()["image/svg+xml"]
 
 

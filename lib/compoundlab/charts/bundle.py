@@ -82,6 +82,12 @@ def bundle_beside(picture: Path) -> Path:
     return picture.with_name(picture.name + ENDING)
 
 
+def _has_address(part: Any) -> bool:
+    if isinstance(part, dict):
+        return any(key in ("url", "href") or _has_address(own) for key, own in part.items())
+    return isinstance(part, list) and any(map(_has_address, part))
+
+
 def load_figure(path: str | Path) -> Bundle:
     """Open a figure's bundle, given its path or that of the picture beside it."""
     path = Path(path).expanduser()
@@ -97,6 +103,8 @@ def load_figure(path: str | Path) -> Bundle:
                 json.loads(archive.read(f"{name}.json")) for name in ("bundle", "provenance", "figure.vl")
             )
             check_version(path, header, "figure")
+            if _has_address(spec):
+                raise InputError(f"The chart in {path} refers to other files or addresses, which a bundle may not.")
             tables = {name: pl.read_parquet(archive.read(f"data/{name}.parquet")) for name in header["tables"]}
             found = Bundle(dict(spec), provenance, tables, archive.read("figure.svg").decode())
             repr(found)  # a damaged provenance shows now
@@ -110,6 +118,7 @@ def load_figure(path: str | Path) -> Bundle:
         ValueError,
         TypeError,
         AttributeError,
+        RecursionError,
         pl.exceptions.PolarsError,
     ) as error:
         raise InputError(

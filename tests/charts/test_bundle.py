@@ -1,0 +1,96 @@
+import gc
+import json
+import struct
+import weakref
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import compoundlab as cl
+from compoundlab.charts.rendering import size
+
+FIXTURE = Path(__file__).parents[1] / "fixtures/v1.bundle.zip"
+
+
+def changed(tmp_path, **files):
+    with zipfile.ZipFile(FIXTURE) as old, zipfile.ZipFile(tmp_path / "changed.zip", "w") as new:
+        for name in old.namelist():
+            content = files.get(name.split(".")[0] if name.endswith("json") else name, old.read(name))
+            new.writestr(name, content if isinstance(content, bytes) else json.dumps(content))
+    return tmp_path / "changed.zip"
+
+
+def test_version_1_opens_whole():
+    found = cl.load_figure(FIXTURE)
+    assert found.title == "A toy space of two dimensions"
+    assert found.tables["table"].row(0) == ("car", 1.0, 0.0)
+    assert "cl.Plane(" in found.provenance["python"] and "u = car" in found.svg and "u = car" in found.stored_svg
+
+
+def test_a_png_has_the_resolution_asked_for_and_a_page_no_outside_script(tmp_path):
+    figure = cl.Plane().chart()
+    png = figure.export(tmp_path / "a.png", dpi=192).read_bytes()
+    assert struct.unpack(">II", png[16:24]) == pytest.approx([2 * side for side in size(figure.bundle().svg)], abs=1)
+    assert struct.unpack(">I", png.split(b"pHYs")[1][:4])[0] == pytest.approx(192 / 0.0254, abs=1)
+    figure.export(tmp_path / "b.html", bundle=False)
+    assert {file.name for file in tmp_path.iterdir()} == {"a.png", "a.png.bundle.zip", "b.html"}
+    assert "<script src" not in (tmp_path / "b.html").read_text(encoding="utf-8")
+
+
+def test_a_chart_that_the_user_changed_keeps_its_data_and_provenance(tmp_path):
+    figure = cl.explore("Löwenzahn", composer="addition").chart("pca").properties(title="Mine")
+    for column in (False, True):
+        found = cl.load_figure(figure.export(tmp_path / "a.zip", column=column))
+        assert ">Mine<" in found.svg and found.provenance["spaces"][0]["name"] == "de-wiki" and "map" in found.tables
+
+
+def test_the_same_figure_gives_the_same_file():
+    assert cl.Plane().chart().bundle().render("zip") == cl.Plane().chart().bundle().render("zip")
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"bundle": {"format": "figure", "version": 99, "tables": []}}, "newer compoundlab"),
+        ({"bundle": []}, "damaged"),
+        ({"provenance": {}}, "damaged"),
+        ({"figure": b"{"}, "damaged"),
+        ({"data/table.parquet": b"PAR1"}, "damaged"),
+    ],
+)
+def test_a_damaged_bundle_is_refused(tmp_path, files, cause):
+    with pytest.raises(cl.InputError, match=cause):
+        cl.load_figure(changed(tmp_path, **files))
+
+
+def test_a_cut_off_bundle_is_refused(tmp_path):
+    (tmp_path / "cut.zip").write_bytes(FIXTURE.read_bytes()[:-200])
+    with pytest.raises(cl.InputError, match="damaged"):
+        cl.load_figure(tmp_path / "cut.zip")
+
+
+def test_a_bundle_reads_no_other_file(tmp_path):
+    (tmp_path / "private.csv").write_text("word\nsecret\n")
+    spec = {
+        "data": {"url": (tmp_path / "private.csv").as_uri()},
+        "mark": "text",
+        "encoding": {"text": {"field": "word"}},
+    }
+    with pytest.raises(cl.InputError, match="refers to other files"):
+        cl.load_figure(changed(tmp_path, figure=spec)).export(tmp_path / "a.svg")
+    assert not (tmp_path / "a.svg").exists()
+
+
+def test_a_result_keeps_none_of_its_arguments_alive(make_toy):
+    space = make_toy()
+    found, watched = cl.compare_neighbours("w1", space), weakref.ref(space)
+    del space
+    gc.collect()
+    assert watched() is None and found.chart().provenance["spaces"][0]["name"] == "toy"
+
+
+def test_a_cached_fit_has_the_same_provenance_as_a_new_one(make_toy):
+    space = make_toy(seed=71)
+    first, second = (cl.leaderboard(["matrix"], space, seed=3).chart().provenance for _ in range(2))
+    assert first == second and first["models"] == [{"composer": "matrix", "recipe": "quick", "seed": 3}]
