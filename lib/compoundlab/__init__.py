@@ -97,7 +97,7 @@ if TYPE_CHECKING:
     from compoundlab.relations.agreement import agreement as agreement
     from compoundlab.relations.annotation import Annotation as Annotation
     from compoundlab.relations.annotation import load_labels as load_labels
-    from compoundlab.relations.classifier import fit_relations as fit_relations
+    from compoundlab.relations.fitting import fit_relations as fit_relations
     from compoundlab.relations.inventories import Inventory as Inventory
     from compoundlab.relations.models import RELATION_MODELS as RELATION_MODELS
     from compoundlab.relations.pairs import relation_split as relation_split
@@ -111,7 +111,7 @@ if TYPE_CHECKING:
     from compoundlab.relations.studies import where_paths_help as where_paths_help
     from compoundlab.spaces.space import Space as Space
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 _HOMES = {
     "Annotation": "relations.annotation",
@@ -169,7 +169,7 @@ _HOMES = {
     "finding_chart": "charts.findings",
     "fit": "composition.fitting",
     "fit_ranker": "paraphrases.reranking",
-    "fit_relations": "relations.classifier",
+    "fit_relations": "relations.fitting",
     "frequency_chart": "charts.comparisons",
     "fuse": "corpus.fusion",
     "get_device": "device",

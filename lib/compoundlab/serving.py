@@ -10,6 +10,8 @@ from pathlib import Path
 from compoundlab.errors import InputError
 from compoundlab.storage import atomic, shipped
 
+# Voilà's page links icon fonts on the web. Nothing here uses them, and without a connection they would hold it up.
+_HEADERS = {"Content-Security-Policy": "frame-ancestors 'self'; style-src 'self' 'unsafe-inline'"}
 IDLE = 3600  # seconds after which a visitor's kernel is ended, once their page is closed
 
 
@@ -38,6 +40,7 @@ def serve_app(space: str, host: str, browser: bool, port: int | None) -> None:
     code = f"from compoundlab_widgets.app import App\nApp({space!r})"
     page = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)], metadata={"title": "compoundlab"})
     options = _options(browser, port) + [f"--Voila.ip={host}", f"--MappingKernelManager.cull_idle_timeout={IDLE}"]
+    options.append(f"--Voila.tornado_settings={ {'headers': _HEADERS} }")
     with tempfile.TemporaryDirectory() as folder:  # which holds nothing else that could be served
         nbformat.write(page, path := Path(folder, "compoundlab.ipynb"))
         Voila.launch_instance([str(path), *options, *["--token"] * (not _is_loopback(host))])

@@ -115,6 +115,7 @@ paraphraser = cl.Paraphraser(cl.load_paraphrases(paraphrase_table), epochs=1)
 paraphraser.fill("parsley", "cake")
 ranker = cl.fit_ranker(paraphraser, semeval.filter(part="train"))
 cl.score_paraphrases(ranker.paraphrase(semeval.filter(part="test")), semeval.filter(part="test"))
+small.lexicon = pl.DataFrame({"word": small.words, "occurrences": 50})
 cl.Representations(["addition", "matrix"], [], small).make_up()
 w = widgets.Explorer("olive oil", space); w.map
 w.compound = "gold mine"; w.map
@@ -169,7 +170,7 @@ def copies(table, columns, times):
 def inputs(times):
     """Write the files, and give the tables."""
     english, words = cl.load_space(), ["modifier", "head", "compound"]
-    listed = cl.load_compounds().select(*words, modifier_pos=pl.lit("noun"))
+    listed = cl.cover(english, cl.load_compounds()).table.select(*words, modifier_pos=pl.lit("noun"))
     copies(listed.gather_every(3), words, times).write_csv("list.csv")
     rated = cl.load_ratings("wordnet").join(listed, words, "semi", maintain_order="left")
     copies(rated.gather_every(10), words, times).write_csv("ratings.csv")
@@ -203,7 +204,7 @@ def measure(times, jobs):
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.environ["COMPOUNDLAB_CACHE"] = str(Path(folder, "cache"))
-        names = {"cl": cl, "lab": lab, "widgets": widgets, "command": command, **inputs(times)}
+        names = {"pl": pl, "cl": cl, "lab": lab, "widgets": widgets, "command": command, **inputs(times)}
         for job in jobs:
             own, drawing = found = seconds(job, names)
             print(f"{times:2}× {own:7.2f} {drawing or 0:6.2f}  {job}", file=sys.stderr, flush=True)

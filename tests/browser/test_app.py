@@ -29,7 +29,7 @@ def test_two_visitors_share_an_empty_cache_and_nothing_else(tmp_path, monkeypatc
         label(second, "map", "Handschuh (observed)").wait_for()
 
         first.get_by_role("button", name="Atlas").click()
-        second.get_by_title("Figure format").get_by_role("combobox").select_option("Bundle")
+        second.get_by_label("Figure", exact=True).select_option("Bundle")
         with second.expect_download() as download:
             second.get_by_role("button", name="Save figure").click()
         assert cl.load_figure(download.value.path()).title.startswith("Handschuh")

@@ -46,7 +46,7 @@ def page(folder):
     theme = folder / "jupyter/@jupyterlab/apputils-extension/themes.jupyterlab-settings"
     theme.parent.mkdir(parents=True)
     theme.write_text(json.dumps({"theme": "JupyterLab Dark"}))
-    with running(folder, CELLS, 14000, 560) as page:
+    with running(folder, CELLS, 20000, 760) as page:
         label(page, "map", "Löwenzahn (observed)").wait_for()
         yield page
 
@@ -65,21 +65,29 @@ def test_it_fits_and_saves_by_keyboard(name, page, folder):
     output = cell.locator(".jp-OutputArea-output").last
     output.locator(".cl-panels svg, canvas").first.wait_for()
     output.locator("button:enabled", has_text="Save figure").wait_for()
-    too_wide = """node => [...node.querySelectorAll("svg.marks, canvas, button, select, input")]
+    too_wide = """node => [...node.querySelectorAll(".vega-embed, canvas, button, select, input")]
         .filter(own => !own.closest(".cl-list"))
         .filter(own => own.getBoundingClientRect().right > node.getBoundingClientRect().right + 1)
         .map(own => own.outerHTML.slice(0, 80))"""
+    output.screenshot(path=f"/tmp/shot-{name}.png")
     assert output.evaluate(too_wide) == []
 
     output.locator("button:visible, select:visible, input:visible").first.focus()
-    if page.evaluate("document.activeElement.textContent").strip() != "Save figure":
-        tab_to(page, "Save figure")
+    tab_to(page, "Save figure")
     page.keyboard.press("Enter")
     saved = output.get_by_text("with its bundle").text_content().removeprefix("Saved ").split(",")[0]
     assert (folder / "course" / f"{saved}.bundle.zip").is_file()
     tab_to(page, "Python")
     page.keyboard.press("Enter")
     output.get_by_text("from compoundlab_widgets import").wait_for()
+
+
+def test_a_row_of_a_chart_is_chosen_by_keyboard(page):
+    cell = run_cell(page, list(WIDGETS).index("Hardness") + 1)
+    cell.locator("[data-panel=scores][tabindex='0']").focus()
+    for key in ("ArrowDown", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    cell.get_by_text("frequency: high. Click a compound").wait_for()
 
 
 def test_after_an_interrupt_the_widget_goes_on(page):

@@ -58,7 +58,7 @@ def test_a_typed_compound_is_interpreted(page):
     box = cell.get_by_role("combobox", name="Type a compound")
     box.fill("Kalbfleisch")
     box.press("Enter")
-    cell.get_by_text("Kalb Fleisch: RAW PRODUCT").wait_for()
+    cell.get_by_text("Kalb + Fleisch: RAW PRODUCT").wait_for()
 
 
 def test_a_cell_of_the_matrix_lists_its_pairs(page):

@@ -9,7 +9,8 @@ import traitlets
 from compoundlab.charts.drawing import specs
 from compoundlab.charts.guesses import draw_fillings
 from compoundlab.datasets.catalogue import load_space
-from compoundlab.paraphrases.filler import SLOTS, Paraphraser, paraphraser_for
+from compoundlab.paraphrases.filler import Paraphraser, paraphraser_for
+from compoundlab.paraphrases.network import SLOTS
 from compoundlab_widgets.layout import labelled, row
 from compoundlab_widgets.study import Drawn, Study
 

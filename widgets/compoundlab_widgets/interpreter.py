@@ -25,7 +25,7 @@ class Interpreter(Study):
             raise InputError("Interpreter takes what fit_relations returns.")
         super().__init__(on_click=lambda text: setattr(self, "text", text))
         self.classifier, is_compound = classifier, "head" in classifier.train.columns[:2]
-        self.text = text or (" " if is_compound else ", ").join(classifier.train.row(0)[:2])
+        self.text = text or classifier.gap.join(classifier.train.row(0)[:2])
         index = compound_index(classifier.space)
         box = SearchBox(
             lambda typed: index.starting_with(typed) if is_compound else [],

@@ -8,6 +8,8 @@ import ipywidgets as w
 
 def labelled(kind: type, description: str, width: str = "auto", **options: Any) -> Any:
     layout = {"width": width, "max_width": "98%"}  # which leaves room for its margin in a narrow window
+    if "Slider" in kind.__name__:  # there its track moves below its label
+        layout |= {"flex_flow": "row wrap", "height": "auto"}
     return kind(description=description, style={"description_width": "initial"}, layout=layout, **options)
 
 

@@ -29,6 +29,30 @@ function render({ model, el }) {
     await panel.view.description(description).width(width).height(height).runAsync();
   }
 
+  // What a click does, the keyboard can: arrows move among a panel's targets, and Enter takes one.
+  function targets(node) {
+    const found = new Map();
+    for (const mark of node.querySelectorAll(".mark-text text, .mark-symbol path")) {
+      const target = mark.__data__?.datum?.target;
+      if (target && !found.has(target)) found.set(target, mark);
+    }
+    return [...found];
+  }
+
+  function onKey(panel, event) {
+    const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1, Enter: 0 }[event.key];
+    const all = targets(panel.node);
+    if (step === undefined || !all.length || event.shiftKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const at = all.findIndex(([target]) => target === panel.at);
+    const [target, mark] = all.at(at < 0 ? Math.min(step, 0) : (at + step) % all.length);
+    panel.node.querySelector(".cl-at")?.classList.remove("cl-at");
+    mark.classList.add("cl-at");
+    panel.at = target;
+    if (!step) model.send({ target });
+  }
+
   async function update() {
     const specs = model.get("specs");
     for (const [name, panel] of panels) panel.node.style.display = name in specs ? "" : "none";
@@ -36,6 +60,8 @@ function render({ model, el }) {
       if (!panels.has(name)) {
         const node = el.appendChild(document.createElement("div"));
         node.dataset.panel = name;
+        node.dataset.lmSuppressShortcuts = "true";
+        node.onkeydown = (event) => onKey(panels.get(name), event);
         panels.set(name, { node });
       }
       const panel = panels.get(name);
@@ -43,6 +69,8 @@ function render({ model, el }) {
       const text = JSON.stringify(spec);
       if (panel.text !== text) await draw(panel, spec);
       panel.text = text;
+      panel.node.tabIndex = targets(panel.node).length ? 0 : -1;
+      panel.node.style.setProperty("--least-width", `${0.75 * panel.node.querySelector("svg").getAttribute("width")}px`);
     }
   }
 

@@ -21,14 +21,7 @@ class Panels(anywidget.AnyWidget):
     A selection named ``brush`` reports each field's range or values.
     """
 
-    _css = """
-        .cl-panels { display: flex; flex-wrap: wrap; align-items: flex-start; gap: 4px 14px; }
-        .cl-panels > div { max-width: 100%; }
-        .cl-panels > [data-panel=heading], .cl-panels > [data-panel=scores],
-        .cl-panels > [data-panel=trends], .cl-panels > [data-panel=contexts] { flex-basis: 100%; }
-        .cl-panels svg { max-width: 100%; height: auto; border-radius: 4px; }
-        #vg-tooltip-element { max-width: 320px; font-size: 13px; }
-    """
+    _css = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
     specs = traitlets.Dict().tag(sync=True)
 
     def __init__(

@@ -38,8 +38,8 @@ class SaveBar(w.VBox):
     def __init__(self, view: View) -> None:
         self._view, self._message, self._code = view, w.HTML(), w.HTML()
         figures, tables = (
-            labelled(w.Dropdown, "as", options=forms, tooltip=f"{name} format")
-            for name, forms in (("Figure", _FIGURES), ("Table", _TABLES))
+            labelled(w.Dropdown, "Figure", options=_FIGURES),
+            labelled(w.Dropdown, "Table", options=_TABLES),
         )
         dpi = labelled(w.Dropdown, "dpi", options=(96, 150, DPI, 600, 1200), value=DPI)
         column = labelled(w.Checkbox, "One column", indent=False, tooltip="Stack the panels, for a paper's column")
@@ -51,7 +51,7 @@ class SaveBar(w.VBox):
             button("Save table", lambda: self._save(tables.value)),
         )
         self._download = _Download() if self.downloads else w.Box()
-        controls = row(row(buttons[0], figures, dpi, column), row(buttons[1], tables), self._python, self._download)
+        controls = row(row(figures, dpi, column, buttons[0]), row(tables, buttons[1]), self._python, self._download)
         super().__init__([controls, self._message, self._code])
         traitlets.dlink((figures, "value"), (dpi.layout, "display"), lambda form: None if form == "png" else "none")
         for control in buttons:

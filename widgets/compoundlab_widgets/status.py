@@ -6,7 +6,7 @@ from html import escape
 import ipywidgets as w
 
 from compoundlab.errors import InputError
-from compoundlab_widgets.layout import button, reveal
+from compoundlab_widgets.layout import button, reveal, row
 
 
 class Status(w.VBox):
@@ -15,7 +15,7 @@ class Status(w.VBox):
         self._message, self._text = w.HTML(), w.HTML()
         self._bar = w.FloatProgress(max=1, layout={"width": "160px"})
         self._resume = button("Resume", on_resume)
-        self._working = w.HBox([*[button("Stop", on_stop)] * (on_stop is not None), self._bar, self._text])
+        self._working = row(*[button("Stop", on_stop)] * (on_stop is not None), self._bar, self._text)
         super().__init__([self._working, self._message, self._resume])
         self.rest()
         self.clear()

@@ -8,7 +8,8 @@ from compoundlab.charts import theme
 from compoundlab.charts.drawing import Drawing, heading
 from compoundlab.charts.figure import Figure, charted, drawn
 from compoundlab.charts.labels import shortened
-from compoundlab.paraphrases.filler import SLOTS, Fillings
+from compoundlab.paraphrases.filler import Fillings
+from compoundlab.paraphrases.network import SLOTS
 from compoundlab.relations.classifier import Interpretation
 from compoundlab.spelling import readable
 
@@ -16,7 +17,7 @@ ROW, TOP, SHOWN = 24, 44, 8
 
 
 def draw_interpretation(found: Interpretation) -> list[Drawing]:
-    (relation, _), gap = found.table.row(0), " " if found.is_compound else ", "
+    (relation, _), gap = found.table.row(0), found.gap
     trained = f" It was trained on this pair, as {' and '.join(map(str, found.trained_as))}, so this is partly recall."
     about = f"By {found.model}." + trained * bool(found.trained_as)
     likely = ((str(name), share, f"{share:.2f}", None) for name, share in found.table.head(SHOWN).iter_rows())

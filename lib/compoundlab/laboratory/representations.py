@@ -29,7 +29,7 @@ from compoundlab.errors import InputError, check_choice, check_whole
 from compoundlab.exploration.compounds import Compound, compound_index
 from compoundlab.origins import recorded
 from compoundlab.progress import tracked
-from compoundlab.relations.classifier import fit_relations
+from compoundlab.relations.fitting import fit_relations
 from compoundlab.relations.pairs import Labelled, relation_split
 from compoundlab.relations.studies import INTERVALS, credit, score_rows
 from compoundlab.spaces.space import Space

@@ -1,4 +1,4 @@
-"""The multitask biLSTM of Shwartz 2018, which fills any one slot of *cake · made of · apple*."""
+"""Training the biLSTM on mined paraphrases, and asking it to fill a blank."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from typing import Any
 
 import polars as pl
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
 
 import compoundlab
@@ -21,52 +21,16 @@ from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_space
 from compoundlab.datasets.coverage import word_rows
 from compoundlab.datasets.paraphrases import EMBEDDED, Paraphrases, load_paraphrases
 from compoundlab.errors import InputError, check_whole
-from compoundlab.networks import Reader, Schedule, descend, seeded
+from compoundlab.networks import Schedule, descend, seeded
 from compoundlab.origins import note, recorded
+from compoundlab.paraphrases.network import SLOTS, Filler
 from compoundlab.spaces.space import Space
 from compoundlab.spelling import pieces
 
-SLOTS = ("head", "pattern", "modifier")
-STATES = 128
 MOST_PATTERNS, MOST_NOUNS = 2000, 4000  # that can be predicted
 LONGEST = 6  # words of a pattern
+_SOURCE = Path(__file__).read_bytes()  # on which a cached network depends too
 _FITTING = threading.Lock()
-
-
-class Filler(nn.Module):
-    """The state of a biLSTM at the blank is what one LSTM makes of the words before it and another of those after."""
-
-    def __init__(self, d: int, patterns: int, nouns: int) -> None:
-        super().__init__()
-        self.blanks = nn.Parameter(torch.randn(len(SLOTS), d))
-        self.before, self.after = Reader(d, STATES), Reader(d, STATES)
-        self.hidden = nn.Linear(2 * STATES, 2 * STATES)
-        self.patterns, self.to_noun = nn.Linear(2 * STATES, patterns), nn.Linear(2 * STATES, d)
-        self.noun_bias = nn.Parameter(torch.zeros(2, nouns))
-
-    def forward(
-        self, slot: str, head: Tensor, pattern: Tensor, lengths: Tensor, modifier: Tensor, nouns: Tensor
-    ) -> Tensor:
-        """Scores for the slot. ``pattern`` has the vectors of its words, padded. What stands in the slot isn't read."""
-        blank = self.blanks[SLOTS.index(slot)].expand(len(head), 1, -1)
-        if slot == "pattern":
-            before, after = (
-                self.before.read(torch.cat([head[:, None], blank], 1)),
-                self.after.read(torch.cat([modifier[:, None], blank], 1)),
-            )
-        else:
-            at = torch.arange(pattern.shape[1], device=pattern.device)
-            if slot == "head":
-                pattern = pattern.gather(1, (lengths[:, None] - 1 - at).clamp_min(0)[..., None].expand_as(pattern))
-            words = torch.cat([(modifier if slot == "head" else head)[:, None], pattern, blank], 1)
-            words = words.scatter(1, (lengths + 1)[:, None, None].expand_as(blank), blank)
-            far, near = (self.after, self.before) if slot == "head" else (self.before, self.after)
-            whole, edge = far.read(words, lengths + 2), near.read(blank[:1]).expand(len(head), -1)
-            before, after = (edge, whole) if slot == "head" else (whole, edge)
-        state = self.hidden(torch.cat([before, after], 1)).relu()
-        if slot == "pattern":
-            return self.patterns(state)
-        return self.to_noun(state) @ nouns.T / len(nouns.T) ** 0.5 + self.noun_bias[int(slot == "head")]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -114,7 +78,9 @@ class Paraphraser:
         self._noun_vectors = self._vectors(self._nouns)
         with seeded(seed):
             self.network = Filler(self.space.dimensions, len(self.patterns), len(self._nouns)).to(rows.device)
-        file = cache.fit_folder(Filler, self.space, [examples, weights, self._words], (epochs, seed)) / "filler"
+        file = (
+            cache.fit_folder(Filler, self.space, [examples, weights, self._words], (epochs, seed, _SOURCE)) / "filler"
+        )
         if stored := cache.load(file):
             self.network.load_state_dict(stored[0])
         else:

@@ -62,10 +62,14 @@ class Ranker:
 
     def _probabilities(self, pairs: list[Pair]) -> Tensor:
         """A pair with an unknown word gets the patterns' overall frequencies."""
-        rows, known = self._rows(pairs), self.paraphraser
-        counts = dict(known.table["pattern"].value_counts().rows())
-        overall = normalize(torch.tensor([float(counts[pattern]) for pattern in known.patterns]), 1, 0)
-        return torch.where((rows >= 0).all(1, keepdim=True).cpu(), known.pattern_probabilities(rows).cpu(), overall)
+        rows = self._rows(pairs)
+        own = self.paraphraser.pattern_probabilities(rows).cpu()
+        return torch.where((rows >= 0).all(1, keepdim=True).cpu(), own, self._overall)
+
+    @cached_property
+    def _overall(self) -> Tensor:
+        counts = dict(self.paraphraser.table["pattern"].value_counts().rows())
+        return normalize(torch.tensor([float(counts[pattern]) for pattern in self.paraphraser.patterns]), 1, 0)
 
     def _spelled(self, pairs: list[Pair], patterns: Tensor) -> list[list[str]]:
         texts = self.paraphraser.patterns.to_list()

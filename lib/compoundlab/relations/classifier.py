@@ -1,122 +1,33 @@
-"""Fitting a classifier of relations, and asking it."""
+"""A fitted classifier of relations, and what it can be asked."""
 
-import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+import re
+from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
-import numpy as np
 import polars as pl
 import torch
 from torch import Tensor
 
 import compoundlab
 from compoundlab.composition.display import ShownAsChart
-from compoundlab.composition.model import Model
 from compoundlab.datasets.german.splitting import split_compound
-from compoundlab.errors import InputError, Unavailable, UnknownWord, check_choice, check_whole
-from compoundlab.origins import note, recorded
-from compoundlab.relations import measures
-from compoundlab.relations.inputs import Features, Input, Inputs, space_for_words
-from compoundlab.relations.learners import Learner, Lesson, Nearest
-from compoundlab.relations.models import BEST_OFFLINE, RELATION_MODELS
+from compoundlab.errors import InputError, UnknownWord, check_choice, check_whole
+from compoundlab.origins import recorded
+from compoundlab.relations.inputs import Features, Inputs
+from compoundlab.relations.learners import Learner, Nearest
 from compoundlab.relations.pairs import COMPOUND, labels_of, sides, words_of
-from compoundlab.relations.paths import PathTable, load_paths
-from compoundlab.relations.prompts import Prompt
+from compoundlab.relations.paths import BETWEEN, load_paths
 from compoundlab.relations.report import Classification
 from compoundlab.spaces.space import Space
 from compoundlab.spelling import pieces
-
-MAX_RELATIONS = 500
-
-
-@recorded
-def fit_relations(
-    train: pl.DataFrame,
-    dev: pl.DataFrame | None = None,
-    model: str | None = None,
-    inputs: Input | Sequence[Input] | None = None,
-    *,
-    labels: str | Sequence[str] = "relation",
-    space: str | Path | Space | None = None,
-    paths: PathTable | pl.DataFrame | None = None,
-    seed: int = 0,
-    **settings: Any,
-) -> "Classifier":
-    """Learn the ``relation`` of compounds (modifier, head) or of word pairs (x, y). ``dev`` only chooses among fits.
-
-    ``model`` is one of `RELATION_MODELS`. Without one it is our best, or where its encoders can't be downloaded,
-    the best that needs none. ``inputs`` replace the model's own. Several ``labels`` give a network several outputs,
-    of which the first is the main one.
-    """
-    common = {"labels": labels, "space": space, "paths": paths, "seed": seed, **settings}
-    if model is None:
-        try:
-            return fit_relations(train, dev, "best", inputs, **common)
-        except Unavailable as error:
-            warnings.warn(f"{error} The model is {BEST_OFFLINE}, which needs no download and is weaker.", stacklevel=3)
-            return fit_relations(train, dev, BEST_OFFLINE, inputs, **common)
-    check_choice("model", model, list(RELATION_MODELS))
-    check_whole("seed", seed, 0)
-    design, names = RELATION_MODELS[model], [labels] if isinstance(labels, str) else list(labels)
-    for setting in settings:
-        check_choice(f"setting of {model}", setting, [field.name for field in fields(design.learner)])
-    if len(names) != 1 and not (names and design.learner.is_network):
-        raise InputError(f"{model} learns one column of labels. Networks such as dmlp take several.")
-    given = None if inputs is None else [inputs] if isinstance(inputs, str | Model | Prompt) else list(inputs)
-    if given is not None and not (given and design.inputs):
-        raise InputError(f"{model} takes {'at least one input' if design.inputs else 'no inputs'}.")
-
-    side_names, (words, gold) = sides(train), _labelled(train, names)
-    classes = [column.drop_nulls().unique().sort() for column in gold]
-    if not all(2 <= len(own) <= MAX_RELATIONS for own in classes):
-        counts = " and ".join(f"{len(own):,}" for own in classes)
-        raise InputError(
-            f"A classifier tells between 2 and {MAX_RELATIONS} labels, and the training table has {counts}."
-        )
-    used = design.inputs if given is None else given
-    chosen = space_for_words(words, space, used)
-    reader = Inputs(used, chosen, paths, side_names == COMPOUND, design.learner.is_network)
-    features, codes = reader(words), torch.from_numpy(np.stack(list(map(_codes, gold, classes)), 1)).to(chosen.device)
-
-    dev_words, dev_gold = (words.clear(), gold) if dev is None else _labelled(dev, names[:1])
-    truth = _codes(dev_gold[:, 0], classes[0]) % (len(classes[0]) + 1)  # a label that train lacks comes last
-
-    def score(probabilities: Tensor) -> float:
-        found, counts = measures.cells(truth, probabilities.argmax(1).cpu().numpy())
-        return float(measures.f1(*found, counts, len(classes[0]) + 1, 1 if gold.dtypes[0] == pl.Boolean else None))  # type: ignore[call-arg]
-
-    learner = design.learner(**design.settings | settings)
-    held = reader(dev_words if len(dev_words) else words.head(1))
-    learner.fit(Lesson(features, codes, list(map(len, classes)), held, score if len(dev_words) else None, chosen, seed))
-    name = (
-        model
-        if given is None
-        else f"{model}: {' + '.join(own.name if isinstance(own, Model) else str(own) for own in given)}"
-    )
-    note("models", {"classifier": name, "seed": seed, **design.settings, **settings})
-    known = words.rename(dict(zip(COMPOUND, side_names, strict=True))).hstack(gold)
-    return Classifier(name, learner, reader, known, features, {own.name: own for own in classes})
-
-
-def _labelled(table: pl.DataFrame, names: list[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The words and labels of the rows that have the first label."""
-    words, gold = words_of(table), pl.DataFrame([labels_of(table, name) for name in names])
-    return words.filter(gold[:, 0].is_not_null()), gold.drop_nulls(names[0])
-
-
-def _codes(labels: pl.Series, classes: pl.Series) -> measures.Codes:
-    numbers = {label: at for at, label in enumerate(classes)}
-    return np.array([numbers.get(label, -1) for label in labels], np.int64)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Interpretation(ShownAsChart):
     model: str
     words: tuple[str, str]
-    is_compound: bool
+    gap: str  # what stands between two words when they are written
     table: pl.DataFrame  # relation, probability
     nearest: pl.DataFrame  # the training pairs most like it: their words, relation, cosine
     paths: pl.DataFrame  # what `PathTable.between` finds
@@ -124,7 +35,7 @@ class Interpretation(ShownAsChart):
 
     @property
     def label(self) -> str:
-        return (" " if self.is_compound else ", ").join(self.words)
+        return self.gap.join(self.words)
 
     def chart(self) -> Any:
         return compoundlab.interpretation_chart(self)
@@ -151,6 +62,11 @@ class Classifier:
     @property
     def space(self) -> Space:
         return self.inputs.space
+
+    @property
+    def gap(self) -> str:
+        """How two words are joined in writing: *olive oil*, *Stein + Brücke*, or *cat, animal*."""
+        return ", " if sides(self.train) != COMPOUND else " + " if self.space.language == "de" else " "
 
     def predict(self, table: pl.DataFrame, label: str | None = None) -> pl.Series:
         """One relation a row. A word without a vector counts as an average one; `evaluate` lists those."""
@@ -194,20 +110,22 @@ class Classifier:
         )
         cosines, rows = search(inputs(words), k + 1)
         nearest = train[rows[0].cpu().numpy()].with_columns(cosine=cosines[0].double().cpu().numpy())
-        paths = (self.inputs.paths or load_paths()).between(*words.row(0))
+        paths = self.inputs.paths or (load_paths() if self.space.language == "en" else None)
         return Interpretation(
             self.name,
             words.row(0),
-            sides(self.train) == COMPOUND,
+            self.gap,
             table.sort("probability", descending=True, maintain_order=True),
             nearest.filter(~is_same, pl.col("cosine") > 0).head(k),
-            paths if self.inputs.paths or self.space.language == "en" else paths.clear(),
+            pl.DataFrame(schema=BETWEEN) if paths is None else paths.between(*words.row(0)),
             train.filter(is_same)["relation"].drop_nulls().to_list(),
         )
 
     def _typed(self, text: str) -> tuple[str, ...]:
         text = text[:1000] if isinstance(text, str) else ""
-        parts = tuple(part.strip() for part in text.split(",")) if "," in text else tuple(text.split())
+        parts = tuple(
+            part.strip() for part in re.split(r",| \+ " if re.search(r",| \+ ", text) else r"\s+", text.strip())
+        )
         if len(parts) == 1 and sides(self.train) == COMPOUND:
             listed, row = self.space.compounds, self.space.vocabulary.find(text)
             known = (

@@ -13,6 +13,7 @@ from compoundlab.spaces.vocabulary import Vocabulary
 
 MOST = 16  # paths of one pair
 _COLUMNS = ("x", "y", "path", "count")
+BETWEEN = {"path": pl.String, "count": pl.Int64, "reads": pl.String, "hearst": pl.String}
 _X, _Y = r"(?:^| )X/\w+/", r"Y/\w+/[\w:]+/"
 # Hearst's patterns (1992) say that X is a kind of Y. Each is given with spaCy's labels, then Universal Dependencies'.
 HEARST = {

@@ -16,7 +16,8 @@ from compoundlab.datasets.splits import Split
 from compoundlab.errors import InputError, check_choice, check_whole
 from compoundlab.origins import recorded
 from compoundlab.progress import tracked
-from compoundlab.relations.classifier import Classifier, fit_relations
+from compoundlab.relations.classifier import Classifier
+from compoundlab.relations.fitting import fit_relations
 from compoundlab.relations.models import RELATION_MODELS
 from compoundlab.relations.pairs import (
     WORDNET_CREDIT,

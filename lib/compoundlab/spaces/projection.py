@@ -56,6 +56,7 @@ def faithfulness(distances: Tensor, points: Tensor, k: int) -> float:
 
 
 def _principal_components(vectors: Tensor) -> Tensor:
+    """By the points' own SVD: there are fewer of them than dimensions, and a sparse space has thousands."""
     left, spread, _ = torch.linalg.svd(vectors - vectors.mean(0), full_matrices=False)
     points = torch.nn.functional.pad((left * spread)[:, :2], (0, max(0, 2 - len(spread))))
     return points * torch.where(points[0] > 0, -1, 1)  # the sign is arbitrary: put the first point lower left
