@@ -201,4 +201,4 @@ def _public_name(function: Callable[..., Any]) -> str:
 def _public_names() -> list[str]:
     import compoundlab
 
-    return compoundlab.__all__
+    return dir(compoundlab)

@@ -41,7 +41,7 @@ def serve_app(space: str, host: str, browser: bool, port: int | None) -> None:
     page = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)], metadata={"title": "compoundlab"})
     options = _options(browser, port) + [f"--Voila.ip={host}", f"--MappingKernelManager.cull_idle_timeout={IDLE}"]
     options.append(f"--Voila.tornado_settings={ {'headers': _HEADERS} }")
-    with tempfile.TemporaryDirectory() as folder:  # which holds nothing else that could be served
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # with nothing else to serve
         nbformat.write(page, path := Path(folder, "compoundlab.ipynb"))
         Voila.launch_instance([str(path), *options, *["--token"] * (not _is_loopback(host))])
 

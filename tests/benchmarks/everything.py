@@ -164,7 +164,7 @@ def copies(table, columns, times):
     def renamed(suffix):
         return table.with_columns(pl.col(columns).str.replace_all("_", suffix + "_") + suffix)
 
-    return pl.concat(renamed(f"q{letter}" * (letter != "a")) for letter in "abcdefghij"[:times])
+    return pl.concat(renamed(f"qzx{letter}" * (letter != "a")) for letter in "abcdefghij"[:times])
 
 
 def inputs(times):

@@ -69,7 +69,6 @@ def test_it_fits_and_saves_by_keyboard(name, page, folder):
         .filter(own => !own.closest(".cl-list"))
         .filter(own => own.getBoundingClientRect().right > node.getBoundingClientRect().right + 1)
         .map(own => own.outerHTML.slice(0, 80))"""
-    output.screenshot(path=f"/tmp/shot-{name}.png")
     assert output.evaluate(too_wide) == []
 
     output.locator("button:visible, select:visible, input:visible").first.focus()

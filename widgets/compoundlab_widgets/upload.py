@@ -35,7 +35,7 @@ class Upload(anywidget.AnyWidget):
                     f"An upload has at most {MAX_BYTES // 10**9} GB. Pass the file's path to cl.load_space."
                 )
             if not piece["start"]:
-                self._folder = tempfile.TemporaryDirectory()
+                self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)  # Windows keeps a mapped file
             path = Path(self._folder.name, Path(piece["name"]).name)
             with path.open("ab") as file:
                 file.writelines(buffers)
