@@ -13,6 +13,7 @@ from typer import Argument, Option
 from compoundlab.charts.rendering import DPI, check_figure_path
 from compoundlab.errors import InputError, check_choice
 from compoundlab.serving import serve_app, serve_lab
+from compoundlab.spaces.umap_process import UMAP_PROCESS
 from compoundlab.storage import atomic
 
 app = typer.Typer(
@@ -102,12 +103,14 @@ def explore(
     column: Annotated[bool, Option(help="Lay the figure out for one column of a paper.")] = False,
 ) -> None:
     """Print a compound's composed and observed neighbours, and save their figure."""
+    if out is not None:
+        check_figure_path(out, dpi)
+        if projection == "umap":
+            UMAP_PROCESS.start()
     import compoundlab as cl
     from compoundlab.spaces.projection import METHODS
 
     check_choice("projection", projection, METHODS)
-    if out is not None:
-        check_figure_path(out, dpi)
     found = cl.explore(compound, space, composer or cl.DEFAULT_COMPOSER, compare, k, hide_shared)
     print(found, flush=True)
     if corpus is not None:

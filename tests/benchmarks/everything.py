@@ -194,7 +194,7 @@ def seconds(job, names):
     names["result"], start = None, time.perf_counter()
     exec(job if ";" in job else f"result = {job}", names)
     middle, result = time.perf_counter(), names["result"]
-    if not hasattr(result, "chart") or not hasattr(result, "table") or job.startswith(("w ", "w.", "atlas =")):
+    if not hasattr(result, "chart") or job.startswith(("w ", "w.", "atlas =")):
         return middle - start, None
     result.chart().bundle().svg  # noqa: B018
     return middle - start, time.perf_counter() - middle

@@ -119,7 +119,7 @@ def _map(points: pl.DataFrame, paint: Colouring, column: str | None, side: int) 
 
     def layer(rows: pl.DataFrame, field: str) -> alt.Chart:
         pixels = alt.X("x:Q", scale=None, axis=None), alt.Y("y:Q", scale=None, axis=None)
-        return alt.Chart({"values": rows.select(*dict.fromkeys(("x", "y", "label", field))).to_dicts()}).encode(
+        return alt.Chart(theme.rows(rows.select(*dict.fromkeys(("x", "y", "label", field))).to_dicts())).encode(
             *pixels, tooltip="label:N"
         )
 

@@ -47,7 +47,7 @@ def frequency_chart(found: ByFrequency) -> Figure:
         return drawn(top)
     order = found.table["band"].drop_nulls().unique(maintain_order=True).to_list()
     measures = bands["measure"].unique(maintain_order=True).to_list()
-    data = alt.Chart(alt.Data(values=bands.to_dicts())).encode(
+    data = alt.Chart(theme.rows(bands.to_dicts())).encode(
         alt.X(
             "band:O", sort=order, title="occurrences in the corpus", axis=alt.Axis(labelAngle=-40 * theme.in_column())
         ),
@@ -55,7 +55,7 @@ def frequency_chart(found: ByFrequency) -> Figure:
     y: dict[str, Any] = {"title": f"share of the {found.k} neighbours", "axis": alt.Axis(format="%", tickCount=5)}
     colour, dash = theme.series("measure", measures, legend=None)
     shape = alt.Shape("measure:N", legend=None, scale=alt.Scale(domain=measures, range=list(theme.SHAPES)))
-    last = alt.Data(values=bands.unique("measure", keep="last", maintain_order=True).to_dicts())
+    last = theme.rows(bands.unique("measure", keep="last", maintain_order=True).to_dicts())
     layers = [
         data.mark_rule(strokeOpacity=0.6).encode(alt.Y("low:Q", **y), colour, y2="high:Q"),
         data.mark_line().encode(alt.Y("value:Q", **y), colour, dash),

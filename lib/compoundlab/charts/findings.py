@@ -53,8 +53,8 @@ def distribution(found: Finding) -> alt.LayerChart:
             f"{axis.column}:Q", title=axis.title, scale=scale, axis=RANK_AXIS if axis.is_rank else alt.Axis(tickCount=6)
         )
 
-    x, data = channel(alt.X, found.x), alt.Chart(alt.Data(values=bins.to_dicts()))
-    labels = alt.Chart(alt.Data(values=marks)).encode(x)
+    x, data = channel(alt.X, found.x), alt.Chart(theme.rows(bins.to_dicts()))
+    labels = alt.Chart(theme.rows(marks)).encode(x)
     text: dict[str, Any] = {"align": "left", "dx": 6, "fontSize": 12, "fontWeight": "bold"}
     if found.y is None:
         width = theme.room(560, 60)
@@ -79,7 +79,7 @@ def distribution(found: Finding) -> alt.LayerChart:
     )
     layers = [
         data.mark_circle(color=theme.COMPOSED, opacity=0.55, aria=False).encode(x, y, size),
-        alt.Chart(alt.Data(values=ends)).mark_line(color=theme.MUTED, strokeDash=[4, 3], strokeWidth=1).encode(x, y),
+        alt.Chart(theme.rows(ends)).mark_line(color=theme.MUTED, strokeDash=[4, 3], strokeWidth=1).encode(x, y),
         labels.mark_circle(color=theme.INK, opacity=1, size=40).encode(y),
         labels.mark_text(dy=alt.ExprRef("datum.step % 32 == 12 ? -7 : 7"), **text).encode(y, text="label:N"),
     ]

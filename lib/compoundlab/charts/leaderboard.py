@@ -29,7 +29,7 @@ def leaderboard_chart(board: Leaderboard, learning: bool = False) -> Figure:
     tables = {"table": board.table, "compounds": board.compounds.select("name", "compound", "rank", "cosine")}
     histories = {name: run.history for name, run in zip(board.names, board.runs, strict=True)}
     if learning and (points := curve_points(histories)):
-        rows.insert(2, [learning_curves(histories, alt.Data(values=points))])
+        rows.insert(2, [learning_curves(histories, theme.rows(points))])
         tables["learning"] = pl.DataFrame(points)
     return drawn(*rows, **tables)
 
@@ -95,7 +95,7 @@ def trend_chart(board: Leaderboard) -> alt.LayerChart | None:
     ticks = sorted({row["x"] for row in rows})
     scale = alt.Scale(type="log" if 0 < 20 * ticks[0] < ticks[-1] else "linear", zero=False, nice=False, padding=14)
     colour, dash = theme.series("line", list(dict.fromkeys(row["line"] for row in rows)))
-    base = alt.Chart(alt.Data(values=rows)).encode(
+    base = alt.Chart(theme.rows(rows)).encode(
         alt.X("x:Q", title=board.along.replace("_", " "), scale=scale, axis=alt.Axis(values=ticks, format=".6~g")),
         colour,
     )

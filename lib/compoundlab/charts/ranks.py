@@ -40,7 +40,7 @@ def rank_curves(reports: Mapping[str, Report], width: int = 330) -> alt.LayerCha
             for s, r in zip(shares[corners], ranks[corners], strict=True)
         ]
     curves = (
-        alt.Chart(alt.Data(values=rows))
+        alt.Chart(theme.rows(rows))
         .mark_line(interpolate="step-after", strokeWidth=1.8)
         .encode(
             alt.X("share:Q", title="compounds, best first", axis=alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1])),
@@ -48,9 +48,7 @@ def rank_curves(reports: Mapping[str, Report], width: int = 330) -> alt.LayerCha
             *theme.series("name", list(reports)),
         )
     )
-    good = (
-        alt.Chart(alt.Data(values=[{}])).mark_rule(color=theme.MUTED, strokeDash=[4, 3]).encode(y=alt.datum(GOOD_RANK))
-    )
+    good = alt.Chart(theme.rows([{}])).mark_rule(color=theme.MUTED, strokeDash=[4, 3]).encode(y=alt.datum(GOOD_RANK))
     title = alt.Title("Ranks of composed vectors", subtitle=f"Up to rank {GOOD_RANK}, a vector counts as good.")
     return alt.LayerChart(
         layer=[curves, good], width=theme.room(width, 60), height=max(260, 20 * len(reports)), title=title
@@ -83,13 +81,13 @@ def rank_boxes(reports: Mapping[str, Report], width: int = 300) -> alt.LayerChar
     def x(field: str) -> alt.X:
         return alt.X(f"{field}:Q", scale=RANK_SCALE, axis=RANK_AXIS, title="rank")
 
-    base = alt.Chart(alt.Data(values=boxes)).encode(row)
+    base = alt.Chart(theme.rows(boxes)).encode(row)
     layers = [
         base.mark_rule().encode(x("rank"), alt.X2("high"), colour),
         base.mark_bar(height=11).encode(x("q1"), alt.X2("q3"), colour),
         base.mark_tick(color="white", thickness=5, size=15, opacity=1).encode(x("q2")),
         base.mark_tick(color=theme.INK, thickness=2, size=15, opacity=1).encode(x("q2")),
-        alt.Chart(alt.Data(values=outliers)).mark_circle(size=12, aria=False).encode(x("rank"), row, colour),
+        alt.Chart(theme.rows(outliers)).mark_circle(size=12, aria=False).encode(x("rank"), row, colour),
     ]
     title = alt.Title("The same ranks as box plots", subtitle="A box spans the quartiles; its tick is the median.")
     return alt.LayerChart(layer=layers, width=theme.room(width, 110), height=max(100, 20 * len(reports)), title=title)

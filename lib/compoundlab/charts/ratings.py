@@ -59,7 +59,7 @@ def scatter(found: Scatter) -> alt.LayerChart:
         channels = (
             kind(f"{name}:Q", title=name, scale=scale, axis=alt.Axis(tickCount=6)) for kind, name, scale in axes
         )
-        return alt.Chart(alt.Data(values=rows.with_columns(pl.col("score", "rating").round(4)).to_dicts())).encode(
+        return alt.Chart(theme.rows(rows.with_columns(pl.col("score", "rating").round(4)).to_dicts())).encode(
             *channels, tooltip="label:N"
         )
 
@@ -96,7 +96,7 @@ def distributions_chart(found: Distributions) -> Figure:
             axis=alt.Axis(tickCount=5, format=".3~g"),
         )
         bars = (
-            alt.Chart(alt.Data(values=bins))
+            alt.Chart(theme.rows(bins))
             .mark_bar(color=theme.ACCENT)
             .encode(across, alt.Y("compounds:Q", scale=height), x2="to")
         )

@@ -97,7 +97,7 @@ def _by_size(found: Classification) -> Drawing:
 def learning_chart(found: LearningCurves) -> Figure:
     names = found.table["name"].unique(maintain_order=True).to_list()
     colour, dash = theme.series("name", names)
-    data = alt.Chart(alt.Data(values=found.table.to_dicts())).encode(
+    data = alt.Chart(theme.rows(found.table.to_dicts())).encode(
         alt.X("trained:Q", title="training pairs", scale=alt.Scale(type="log", nice=False), axis=alt.Axis(tickCount=4)),
         colour,
     )

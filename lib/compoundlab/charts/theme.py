@@ -66,6 +66,12 @@ def series(field: str, values: list[str], **options: Any) -> tuple[alt.Color, al
     )
 
 
+def rows(values: list[dict[str, Any]]) -> alt.InlineData:
+    """A chart's data, without Altair's check of each row."""
+    with alt.utils.schemapi.debug_mode(False):
+        return alt.InlineData(values=values)
+
+
 def spec(chart: alt.LayerChart, brush: str = "") -> dict[str, Any]:
     """A chart's specification for a widget. ``brush`` names the channels, x, y or both, that can be dragged over."""
     with alt.utils.schemapi.debug_mode(False):

@@ -152,12 +152,12 @@ class AnalogyRanker(Ranker):
 
     @cached_property
     def _scores(self) -> Tensor:
-        """For each gold compound, each of its paraphrases and each template."""
+        """For each template, each gold compound and each of its paraphrases."""
         every = range(len(self._templates))
         scores = [
             torch.from_numpy(against_gold(self._filled(pair, every), *gold).T) for pair, gold in self._gold.items()
         ]
-        return torch.nn.utils.rnn.pad_sequence(scores, batch_first=True)
+        return torch.nn.utils.rnn.pad_sequence(scores, batch_first=True).permute(2, 0, 1).contiguous()
 
     def _profiles(self, pairs: list[Pair]) -> Tensor:
         rows, space = self._rows(pairs), self.paraphraser.space
@@ -166,29 +166,42 @@ class AnalogyRanker(Ranker):
         return torch.cat([0.4 * words[:, 0].cpu(), 0.6 * words[:, 1].cpu(), 0.7 * normalize(guesses)], 1)
 
     def _lists(self, pairs: list[Pair], mode: str) -> list[list[str]]:
-        known = {pair: at for at, pair in enumerate(self._gold)}
+        known, peaks = {pair: at for at, pair in enumerate(self._gold)}, self._scores.amax(2)
         similar, lists = self._profiles(pairs) @ self._profiles(list(known)).T, []
         for pair, cosines in zip(tracked(pairs, "Paraphrasing", len(pairs)), similar, strict=True):
             if pair in known:
                 cosines[known[pair]] = -torch.inf
             nearest = cosines.topk(min(100, len(cosines) - 1))
-            weights, scores = (self.sharpness * nearest.values).softmax(0), self._scores[nearest.indices]
-            lists.append(self._filled(pair, _best_list(scores, weights, mode == MODES[0])))
+            weights = (self.sharpness * nearest.values).softmax(0)
+            gains, length = peaks[:, nearest.indices] @ weights, min(LONGEST_LIST, len(peaks))
+            if mode == MODES[0]:
+                chosen = _using_up(self._scores, nearest.indices, weights, gains, length)
+            else:
+                chosen = gains.topk(length).indices.tolist()
+            lists.append(self._filled(pair, chosen))
         return lists
 
 
-def _best_list(scores: Tensor, weights: Tensor, uses_up: bool) -> list[int]:
-    """Templates are taken greedily. In isomorphic scoring, each uses up a paraphrase of every gold compound."""
-    length = min(LONGEST_LIST, scores.shape[2])
-    if not uses_up:
-        return (weights @ scores.amax(1)).topk(length).indices.tolist()
-    chosen: list[int] = []
+def _using_up(scores: Tensor, compounds: Tensor, weights: Tensor, gains: Tensor, length: int) -> list[int]:
+    """Templates are taken greedily, and each uses up a paraphrase of every compound, as in isomorphic scoring.
+
+    A template's gain can only fall, so it is worked out anew only while it may still be the best.
+    """
+    is_free, chosen = scores.new_ones(len(compounds), scores.shape[2]), list[int]()
+    flat = scores.flatten(0, 1)
+
+    def left(templates: Tensor) -> Tensor:
+        rows = (templates[:, None] * scores.shape[1] + compounds).flatten()
+        return flat.index_select(0, rows).view(len(templates), *is_free.shape).mul_(is_free)
+
     for _ in range(length):
-        gains = weights @ scores.amax(1)
-        gains[chosen] = -1
-        chosen.append(int(gains.argmax()))
-        taken = scores[:, :, chosen[-1]].max(1)
-        scores[(taken.values > 0).nonzero()[:, 0], taken.indices[taken.values > 0]] = 0
+        is_old = gains > 0
+        while is_old[best := int(gains.argmax())]:
+            some = (gains * is_old).topk(min(32, int(is_old.sum()))).indices
+            gains[some], is_old[some] = left(some).amax(2) @ weights, False
+        chosen.append(best)
+        taken, gains[best] = left(compounds.new_tensor([best]))[0].max(1), -1
+        is_free[(taken.values > 0).nonzero()[:, 0], taken.indices[taken.values > 0]] = 0
     return chosen
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import product
 from os.path import commonprefix
 
 import numpy as np
@@ -13,6 +14,7 @@ from compoundlab.errors import InputError
 from compoundlab.paraphrases.words import DETERMINERS
 
 Scores = NDArray[np.float32]
+Rows = NDArray[np.int64]
 MODES = ("isomorphic", "non-isomorphic")
 RANK_HALVES = 8  # a gold paraphrase of this rank counts half
 MIN_WORDS = 3  # modifier and head match anyway
@@ -43,18 +45,32 @@ def overlaps(system: Sequence[str], gold: Sequence[str]) -> Scores:
     for row, word in enumerate(own_words):
         for column in starts.get(word[:MIN_PREFIX], ()):
             matches[row, column] = word_match(word, gold_words[column])
-    words = matches[ours.T[:, None, :, None], theirs.T[None, :, None, :]]  # our word, their word, ours, theirs
+    total = np.zeros((len(ours), len(theirs)), np.float32)
+    for (rows, left), (columns, right) in product(_by_length(ours, own_lengths), _by_length(theirs, gold_lengths)):
+        total[np.ix_(rows, columns)] = _matching(matches[left.T][:, :, right.T].transpose(0, 2, 1, 3).copy())
+    longer = np.maximum.outer(own_lengths, gold_lengths)
+    self_overlap = longer * (longer + 1) * (longer + 2) / 6  # the words in all n-grams
+    return (total / np.maximum(self_overlap, 1)).astype(np.float32)
+
+
+def _by_length(words: Rows, lengths: Rows) -> list[tuple[Rows, Rows]]:
+    """Phrases in groups, so that a few long ones don't pad all the others."""
+    bands = np.digitize(lengths, (4, 5, 7))
+    groups = (np.flatnonzero(bands == band) for band in np.unique(bands))
+    return [(rows, words[rows, : max(lengths[rows].max(), 1)]) for rows in groups]
+
+
+def _matching(words: Scores) -> Scores:
+    """The sum of each n-gram's best match. The axes are our word, their word, our phrase and their phrase."""
     total, ngrams, n = np.zeros(words.shape[2:], np.float32), words, 1
     while ngrams.any():
         total += ngrams.max(1).sum(0)
         shorter, last = ngrams[:-1, :-1], words[n:, n:]
-        ngrams, n = np.where((shorter > 0) & (last > 0), shorter + last, 0), n + 1
-    longer = np.maximum.outer(own_lengths, gold_lengths)
-    self_overlap = longer * (longer + 1) * (longer + 2) / 6  # the words in all n-grams
-    return (total * (words.any(1).sum(0) >= MIN_WORDS) / np.maximum(self_overlap, 1)).astype(np.float32)
+        ngrams, n = (shorter + last) * (np.minimum(shorter, last) > 0), n + 1
+    return total * ((words.max(1) > 0).sum(0) >= MIN_WORDS)
 
 
-def _numbered(paraphrases: Sequence[str]) -> tuple[NDArray[np.int64], list[str], NDArray[np.int64]]:
+def _numbered(paraphrases: Sequence[str]) -> tuple[Rows, list[str], Rows]:
     phrases = list(map(tokens, paraphrases))
     lengths = np.array(list(map(len, phrases)))
     if lengths.max() > MAX_WORDS:

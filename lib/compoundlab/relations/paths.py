@@ -60,7 +60,8 @@ class PathTable:
         }
         asked = pairs.select(**sides).with_row_index("row")
         turned = asked.filter(pl.col("x") != pl.col("y")).rename({"x": "y", "y": "x"})
-        found = [asked.join(self.table, ["x", "y"]), _turned(turned.join(self.table, ["x", "y"]))]
+        near = self.table.filter(pl.col("x").is_in(list(set(spelled.values()))))  # quicker than joining it all
+        found = [asked.join(near, ["x", "y"]), _turned(turned.join(near, ["x", "y"]))]
         return pl.concat(part.select("row", "path", "count") for part in found).sort(
             "row", "count", "path", descending=[False, True, False]
         )

@@ -21,21 +21,25 @@ class UmapProcess:
         self._process: subprocess.Popen[str] | None = None
         self._lock = threading.Lock()
 
+    def start(self) -> "subprocess.Popen[str]":
+        """Whoever will need a layout can call this early, so that umap-learn is imported meanwhile."""
+        if self._process is None or self._process.poll() is not None:
+            self.stop()
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", __file__],  # -P: no module of ours or the user's shadows a library
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                text=True,
+                start_new_session=True,  # an interrupt meant for a cell shouldn't undo the compiling
+                env={**os.environ, "NUMBA_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
+            )
+            weakref.finalize(self, _end, self._process)
+        return self._process
+
     def layout(self, graph: dict[str, Any], options: dict[str, Any]) -> list[list[float]]:
         """Coordinates for a neighbour graph (``rows``, ``distances``) and a ``start`` layout, with UMAP's options."""
         with self._lock:
-            if self._process is None or self._process.poll() is not None:
-                self.stop()
-                self._process = subprocess.Popen(
-                    [sys.executable, "-P", __file__],  # -P: no module of ours or the user's shadows a library
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    text=True,
-                    start_new_session=True,  # an interrupt meant for a cell shouldn't undo the compiling
-                    env={**os.environ, "NUMBA_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
-                )
-                weakref.finalize(self, _end, self._process)
-            process = self._process
+            process = self.start()
             assert process.stdin and process.stdout
             try:
                 print(json.dumps({**graph, "options": options}), file=process.stdin, flush=True)
@@ -80,6 +84,8 @@ def _layout(request: dict[str, Any]) -> list[list[float]]:
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     answers, sys.stdout = sys.stdout, sys.stderr
+    with suppress(Exception):  # the first request reports it
+        import umap  # noqa: F401
     for line in sys.stdin:
         try:
             reply: dict[str, Any] = {"points": _layout(json.loads(line))}
