@@ -79,6 +79,16 @@ def encoding(model: Any) -> Iterator[None]:
         yield
 
 
+def span_means(states: torch.Tensor, offsets: torch.Tensor, spans: torch.Tensor) -> torch.Tensor:
+    """For each span of characters, the mean state of the pieces that overlap it. Leading dimensions are a batch.
+
+    ``offsets`` has the start and end of each piece, and ``spans`` of each span.
+    """
+    start, end = offsets.unsqueeze(-3).unbind(-1)
+    inside = ((end > spans[..., :1]) & (start < spans[..., 1:])).to(states)
+    return inside @ states / inside.sum(-1, keepdim=True).clamp_min(1)
+
+
 def embed_texts(name: str, texts: list[str]) -> torch.Tensor:
     """A unit vector for each short text: the mean of a sentence encoder's last layer."""
     model, tokenizer = load_pretrained(name, "AutoTokenizer")

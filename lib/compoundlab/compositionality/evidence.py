@@ -21,11 +21,11 @@ from compoundlab.datasets.tables import COLUMNS, check_table
 from compoundlab.pretrained import embed_texts
 from compoundlab.spaces.files import word_table
 from compoundlab.spaces.space import Space
+from compoundlab.spaces.weighting import word_weights
 from compoundlab.spelling import readable
 
 SMOOTHING_NEIGHBOURS = 20  # a rare word's vector is steadier as the mean of its neighbourhood
 POOL = 100_000  # the first words of a space, among which those are found
-COMMON = 1e-4  # a word of a gloss that makes up the share p of all text weighs COMMON / (COMMON + p)
 FROM_CORPUS = ("neighbours", "contexts", "words")
 REFERENCE = 1000  # compounds against which a score is scaled
 
@@ -117,10 +117,7 @@ class Witness:
 
     @cached_property
     def _weights(self) -> tuple[Tensor, Tensor]:
-        """Each word's weight, and the weighted mean of all text."""
-        shares = self._centred.vectors.new_tensor(self._occurrences / self._occurrences.sum())
-        weights = COMMON / (COMMON + shares)
-        return weights, (shares * weights) @ self._centred.vectors / (shares @ weights)
+        return word_weights(self._centred.vectors.new_tensor(self._occurrences), self._centred.vectors)
 
 
 @lru_cache(maxsize=3)

@@ -18,7 +18,7 @@ from torch import Tensor
 from compoundlab.composition import cache
 from compoundlab.device import get_device
 from compoundlab.errors import InputError
-from compoundlab.pretrained import lower_layers, model_state
+from compoundlab.pretrained import lower_layers, model_state, span_means
 from compoundlab.progress import tracked
 from compoundlab.storage import cache_folder, prune
 
@@ -84,9 +84,7 @@ class Prompt:
                     )
                     states.clear()
                     model(input_ids=ids.to(model.device))
-                    start, end = offsets[:, None].unbind(3)
-                    inside = ((end > slots[rows, :, :1]) & (start < slots[rows, :, 1:])).to(model.device, torch.float32)
-                    mean = inside @ torch.stack(states).float().mean(0) / inside.sum(2, keepdim=True).clamp_min(1)
+                    mean = span_means(torch.stack(states).float().mean(0), offsets, slots[rows])
                     found[rows] = mean.flatten(1).to(found)
         return found
 

@@ -17,7 +17,7 @@ from compoundlab.corpus.methods.method import Method
 from compoundlab.corpus.occurrences import sample_occurrences
 from compoundlab.corpus.work import Part, Step
 from compoundlab.errors import InputError, check_whole
-from compoundlab.pretrained import encoding, load_pretrained, model_state
+from compoundlab.pretrained import encoding, load_pretrained, model_state, span_means
 from compoundlab.spaces.space import Space
 from compoundlab.workers import HERE
 
@@ -99,7 +99,5 @@ class Encoder:
                 states = self._model(**inputs, output_hidden_states=True).hidden_states
             hidden = torch.stack([states[layer].float() for layer in self._layers]).mean(0)
             for row, (start, end) in enumerate(zip(starts[batch], ends[batch], strict=True)):
-                left, right = offsets.new_tensor([start, end])[..., None]
-                inside = ((offsets[row, :, 1] > left) & (offsets[row, :, 0] < right)).float()
-                found.append(inside @ hidden[row] / inside.sum(1, keepdim=True).clamp_min(1))
+                found.append(span_means(hidden[row], offsets[row], offsets.new_tensor([start, end]).T))
         return torch.cat(found).cpu()

@@ -18,9 +18,9 @@ from compoundlab.errors import InputError
 from compoundlab.spaces.files import word_table
 from compoundlab.spaces.space import Space
 from compoundlab.spaces.sparse import sparse_tensor
+from compoundlab.spaces.weighting import word_weights
 from compoundlab.spelling import pieces
 
-SMOOTHING = 1e-4  # a context that makes up the share p of all text weighs SMOOTHING / (SMOOTHING + p)
 ZIPF_WORDS = 100_000  # in a corpus much smaller than this, p follows from the order of the base's words
 RIDGE = 300.0  # with far fewer words to learn from, the map to the base stays the identity
 BASE_WORTH = 5  # occurrences
@@ -77,9 +77,7 @@ def context_means(corpus: Corpus, known: Tensor, in_base: Tensor, window: int) -
     zipf = 1 / torch.arange(1, len(known) + 1, device=known.device)
     counts = ZIPF_WORDS * zipf / zipf.sum()
     counts.index_add_(0, in_base.clamp_min(0), known.new_tensor(corpus.words["frequency"].to_numpy()) * (in_base >= 0))
-    shares = counts / counts.sum()
-    weights = SMOOTHING / (SMOOTHING + shares)
-    usual = (shares * weights) @ known / (shares @ weights)
+    weights, usual = word_weights(counts, known)
     contexts = (known[in_base] - usual) * (weights[in_base] * (in_base >= 0))[:, None]
     return normalize(sparse_tensor(count(corpus, Contexts(window)).matrix, known.device) @ contexts)
 
