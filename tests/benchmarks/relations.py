@@ -21,7 +21,7 @@ WORD_SETS = ["evalution", "root09", "bless", "khn"]
 def show(source, models, by, seeds):
     board = cl.compare_relations(source, models, by, seeds=seeds)
     for group, name, f1, low, high, n, coverage, _, sd, published in board.table.iter_rows():
-        figures = f"{f1:.3f} ({low:.3f} to {high:.3f}) sd {sd:.3f}, n = {n:,}, coverage {coverage:.0%}"
+        figures = f"{f1:.3f} ({low:.3f} to {high:.3f}) sd {sd and round(sd, 3)}, n = {n:,}, coverage {coverage:.0%}"
         print(f"{source} | {group} | {name} | {figures} | published {published}", flush=True)
 
 

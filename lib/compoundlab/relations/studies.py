@@ -58,7 +58,8 @@ def score_rows(group: str, reports: Mapping[str, Sequence[Classification]]) -> l
         {"group": group, "name": name, "f1": np.mean(f1[name])}
         | dict(zip(("low", "high"), np.mean([report.intervals["f1"] for report in own], 0), strict=True))
         | {key: own[0].summary[key] for key in ("n", "coverage")}
-        | {"p": None if name == best else own[0].compare(reports[best][0])["p"][0], "sd": np.std(f1[name])}
+        | {"p": None if name == best else own[0].compare(reports[best][0])["p"][0]}
+        | {"sd": np.std(f1[name]) if len(own) > 1 else None}
         for name, own in reports.items()
     ]
 
@@ -110,7 +111,7 @@ def compare_relations(
         "Their splits by modifier and by head are drawn differently from ours." * is_own,
         credit(source),
     ]
-    table = pl.DataFrame(rows, schema_overrides={"p": pl.Float64, "published": pl.Float64})
+    table = pl.DataFrame(rows, schema_overrides=dict.fromkeys(("p", "sd", "published"), pl.Float64))
     title = f"Relations in {source}" if isinstance(source, str) else "Relations"
     return Scoreboard(title, " ".join(filter(None, about)), "f1", table)
 
@@ -194,13 +195,16 @@ def signalling_paths(classifier: Classifier, k: int = 5, min_pairs: int = 5) -> 
     return pl.concat(table.sort("probability", descending=True).head(k) for table in tables)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class LearningCurves(ShownAsChart):
     table: pl.DataFrame  # name, trained, f1, low, high, n
     about: str
 
     def chart(self) -> Any:
         return compoundlab.learning_chart(self)
+
+    def __repr__(self) -> str:
+        return f"{self.about}\n{self.table}"
 
 
 @recorded
