@@ -21,6 +21,7 @@ def serve_lab(folder: Path, browser: bool, port: int | None) -> None:
         if not (folder / notebook.name).exists():
             with atomic(folder / notebook.name) as temporary:
                 shutil.copyfile(notebook, temporary)
+    _trust(notebooks)
     options = _options(browser, port) + [f"--LabApp.default_url=/lab/tree/{notebooks[0].name}"]
     if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in most containers
         options.append("--allow-root")
@@ -44,6 +45,16 @@ def serve_app(space: str, host: str, browser: bool, port: int | None) -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # with nothing else to serve
         nbformat.write(page, path := Path(folder, "compoundlab.ipynb"))
         Voila.launch_instance([str(path), *options, *["--token"] * (not _is_loopback(host))])
+
+
+def _trust(notebooks: list[Path]) -> None:
+    """JupyterLab shows stored SVG only if it is signed. A signature is of the content, so changed copies have none."""
+    import nbformat
+    from nbformat.sign import NotebookNotary
+
+    notary = NotebookNotary()
+    for notebook in notebooks:
+        notary.sign(nbformat.read(notebook, as_version=4))
 
 
 def _options(browser: bool, port: int | None) -> list[str]:

@@ -10,7 +10,7 @@ import time
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
-_FOLDERS = ("_CONFIG", "_RUNTIME", "LAB_WORKSPACES", "LAB_SETTINGS")
+_FOLDERS = ("_CONFIG", "_DATA", "_RUNTIME", "LAB_WORKSPACES", "LAB_SETTINGS")
 CHROMIUM = os.environ.get("COMPOUNDLAB_CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
 
 

@@ -25,6 +25,13 @@ def lab(tmp_path_factory):
         assert outside == []
 
 
+def test_the_stored_pictures_of_cells_that_have_not_run_show(lab):
+    page, *_ = lab
+    cell = page.locator(".jp-CodeCell").nth(2)
+    cell.scroll_into_view_if_needed()
+    cell.locator(".jp-RenderedSVG img").wait_for()
+
+
 def test_typing_a_compound_and_clicking_a_point(lab):
     import compoundlab as cl
 

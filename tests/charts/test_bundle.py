@@ -1,5 +1,7 @@
 import gc
+import hashlib
 import json
+import re
 import struct
 import weakref
 import zipfile
@@ -94,3 +96,24 @@ def test_a_cached_fit_has_the_same_provenance_as_a_new_one(make_toy):
     space = make_toy(seed=71)
     first, second = (cl.leaderboard(["matrix"], space, seed=3).chart().provenance for _ in range(2))
     assert first == second and first["models"] == [{"composer": "matrix", "recipe": "quick", "seed": 3}]
+
+
+def test_from_a_spreadsheet_to_a_paper_s_column(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cl.load_ratings("wordnet").head(40).select("modifier", "head", mean="compound_rating").write_csv("mine.csv")
+    with pytest.raises(cl.InputError, match="compound='…' for that of the whole.*numbers are: mean"):
+        cl.load_ratings("mine.csv", compound="Compound")
+    ratings = cl.load_ratings("mine.csv", compound="mean", rated_by="our study")
+    scatter = cl.against_ratings(cl.predict_compositionality("en-wiki", ratings, "ADD"))
+    assert "Ratings: our study." in repr(scatter)
+
+    found = cl.load_figure(scatter.save("a.pdf", column=True, heading=False))
+    assert "score (ADD, en-wiki)" in found.svg and "Predicted and rated" not in found.svg
+    points = float(re.search(rb"/MediaBox \[0 0 ([\d.]+)", Path("a.pdf").read_bytes())[1])
+    assert points / 72 * 2.54 == pytest.approx(8, abs=0.3)
+    assert struct.unpack(">I", found.render("png", 72)[16:20])[0] == pytest.approx(points, abs=1)
+    digest = hashlib.sha256(Path("mine.csv").read_bytes()).hexdigest()
+    assert found.provenance["files"] == [{"name": "mine.csv", "sha256": digest}]
+    exec(found.provenance["python"], {})
+    assert cl.load_figure("recreated.svg").svg == found.svg
+    assert "| p against the best |" in cl.export_table(scatter.correlation, "a.md").read_text(encoding="utf-8")

@@ -1,6 +1,5 @@
 """Every kind of figure, from the embedded data. COMPOUNDLAB_GALLERY names a folder in which to look at them."""
 
-import json
 import os
 from functools import cache
 from pathlib import Path
@@ -70,7 +69,7 @@ THREE_LISTS = ("comparison",)
 
 
 @pytest.mark.parametrize("name", FIGURES)
-def test_it_exports_redraws_and_is_made_again_by_its_own_lines(name, tmp_path):
+def test_it_exports_redraws_and_is_made_again_by_its_own_lines(name, tmp_path, monkeypatch):
     figure, folder = FIGURES[name](), Path(os.environ.get("COMPOUNDLAB_GALLERY", tmp_path))
     figure.to_dict(validate=True)
     stored = cl.load_figure(figure.export(folder / f"{name}.png", 96))
@@ -81,11 +80,11 @@ def test_it_exports_redraws_and_is_made_again_by_its_own_lines(name, tmp_path):
     provenance = stored.provenance
     assert bool(provenance["spaces"]) == (name not in WITHOUT_A_SPACE)
     assert provenance["credits"] or name == "plane"
-    *lines, last = provenance["python"].replace("\n    ", "").replace("\n)", ")").splitlines()
     assert ("is yours" in provenance["python"]) == (name == "fillings"), provenance["python"]
     if name != "fillings":
-        exec("\n".join(lines), names := {})
-        assert json.dumps(eval(last, names).to_dict(validate=False)) == json.dumps(stored.spec)
+        monkeypatch.chdir(tmp_path)
+        exec(provenance["python"], {})
+        assert cl.load_figure("recreated.svg").spec == stored.spec
 
     narrow = cl.load_figure(figure.export(folder / f"{name}-column.png", 96, column=True))
     assert size(narrow.stored_svg)[0] <= theme.COLUMN * (1.35 if name in THREE_LISTS else 1.12)

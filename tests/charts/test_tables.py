@@ -23,7 +23,7 @@ TABLE = pl.DataFrame(
 
 def test_markdown_and_latex_join_an_interval_and_escape_text(tmp_path):
     assert cl.export_table(TABLE, tmp_path / "a.md", digits=2).read_text(encoding="utf-8").splitlines() == [
-        "| name | rho | n | p |",
+        "| name | ρ (95% CI) | n | p |",
         "|---|---:|---:|---:|",
         r"| a\_b \& 5% | -0.12 (-0.20 to 0.00) | 90 | \< 0.01 |",
         r"| \<b\>\|ρ | 0.50 (0.40 to 0.60) |  |  |",

@@ -13,7 +13,7 @@ import polars as pl
 
 from compoundlab.charts.page import page
 from compoundlab.charts.provenance import described
-from compoundlab.charts.rendering import DPI, Spec, check_figure_path, from_svg, shown, to_svg
+from compoundlab.charts.rendering import DPI, SCALE, Spec, check_figure_path, from_svg, shown, to_svg
 from compoundlab.charts.tables import table_text
 from compoundlab.errors import InputError
 from compoundlab.storage import FORMAT_VERSIONS, check_version, write_bytes
@@ -40,7 +40,8 @@ class Bundle:
     def render(self, form: str, dpi: int = DPI) -> bytes:
         if form == "html":
             return page(self.title, self.spec, self.provenance, self.tables, self._packed()).encode()
-        return self._packed() if form == "zip" else from_svg(self.svg, form, dpi)
+        scale = self.spec.get("usermeta", {}).get("pixels_per_inch", SCALE)
+        return self._packed() if form == "zip" else from_svg(self.svg, form, dpi, scale)
 
     def export(self, path: str | Path, dpi: int = DPI, bundle: bool = True) -> Path:
         """Write .svg, .pdf, .png or .html, and the bundle beside it; or with .zip, the bundle alone."""

@@ -16,7 +16,7 @@ from compoundlab.charts.bundle import Bundle
 from compoundlab.charts.drawing import Drawing
 from compoundlab.charts.provenance import provenance_of
 from compoundlab.charts.rendering import DPI, shown
-from compoundlab.origins import origin_of, recorded, set_origin
+from compoundlab.origins import Call, origin_of, recorded, set_origin
 
 P = ParamSpec("P")
 Panel = Drawing | alt.LayerChart
@@ -33,16 +33,26 @@ class Figure(alt.VConcatChart):
         """Spaces, models, splits, settings, credits and versions, and the ``python`` that draws the figure."""
         return provenance_of(origin_of(self))
 
-    def bundle(self, column: bool = False) -> Bundle:
-        figure = self._in_column() if column else self
-        return Bundle(figure.to_dict(validate=False), self.provenance, dict(self.tables))
+    def bundle(self, column: bool = False, heading: bool = True) -> Bundle:
+        spec = (self._in_column() if column else self).to_dict(validate=False)
+        if not heading:
+            spec["vconcat"] = [row for row in spec["vconcat"] if not _is_heading(row)]
+        layout = {
+            name: own for name, own, usual in (("column", column, False), ("heading", heading, True)) if own != usual
+        }
+        call = origin_of(self)
+        export = call and Call(".export", [call, "recreated.svg"], layout, layout, call.facts)
+        return Bundle(spec, provenance_of(export), dict(self.tables))
 
-    def export(self, path: str | Path, dpi: int = DPI, column: bool = False, bundle: bool = True) -> Path:
+    def export(
+        self, path: str | Path, dpi: int = DPI, column: bool = False, bundle: bool = True, heading: bool = True
+    ) -> Path:
         """Write .svg, .pdf, .png or .html, and the bundle beside it; or with .zip, the bundle alone.
 
-        With ``column`` the panels are stacked and narrowed, for one column of a paper.
+        With ``column`` the panels are stacked and narrowed, for one column of a paper. Without
+        ``heading``, the title and the lines below it are left to your caption.
         """
-        return self.bundle(column).export(path, dpi, bundle)
+        return self.bundle(column, heading).export(path, dpi, bundle)
 
     def copy(self, *args: Any, **options: Any) -> Any:
         """Altair copies a chart to change it."""
@@ -56,10 +66,15 @@ class Figure(alt.VConcatChart):
         made = self.copy(deep=False)
         for name in ("vconcat", "datasets", "config", "padding", "center"):
             made[name] = narrow[name]
+        made["usermeta"] = {"pixels_per_inch": theme.COLUMN_SCALE}
         return made
 
     def _repr_mimebundle_(self, *args: Any, **options: Any) -> Any:
         return shown(self.to_dict(validate=False))
+
+
+def _is_heading(row: dict[str, Any]) -> bool:
+    return any(part.get("data") == {"name": "heading"} for part in [row, *row.get("hconcat", [])])
 
 
 def charted(draw: Callable[P, Figure], callee: str = ".chart") -> Callable[P, Figure]:

@@ -40,20 +40,24 @@ def place_labels(
     sizes: NDArray[np.float64],
     radii: Sequence[float],
     frame: tuple[float, float],
+    unnamed: NDArray[np.float64] | None = None,
 ) -> NDArray[np.float64]:
     """The centre of each point's label, in pixels. Earlier points choose first, and take the nearest free place.
 
     A label that has to move away is joined to its point by a line, which should not cross a label either.
+    Labels also shun the ``unnamed`` points, but would rather cover a few than move far.
     """
     gaps = np.repeat(_GAPS, len(_ANGLES))[:, None]
     directions = np.tile(np.c_[np.cos(_ANGLES), -np.sin(_ANGLES)], (len(_GAPS), 1))
     outward = directions / np.abs(directions).max(1, keepdims=True)
     dots = np.c_[points, radii, radii]  # boxes are rows of centre and half size
+    faint = np.empty((0, 4)) if unnamed is None else np.c_[unnamed, np.full_like(unnamed, 4)]
     labels, lines = np.empty((0, 4)), np.empty((0, 4))
     for point, radius, half in zip(points, radii, sizes / 2, strict=True):
         centres = (point + outward * (radius + half) + directions * gaps).clip(half + 2, frame - half - 2)
         boxes = np.c_[centres, np.broadcast_to(half + (1, 0.25), centres.shape)]
         cost = gaps[:, 0] + 1000 * (_overlap(boxes, dots) + 10 * _overlap(boxes, labels))
+        cost += np.minimum(0.3 * _overlap(boxes, faint), 60)
         best = np.argsort(cost, kind="stable")[:40]
         ends = point.clip(centres[best] - half, centres[best] + half)
         along = point + (ends - point)[:, None] * _STEPS[:, None]

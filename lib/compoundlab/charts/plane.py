@@ -41,7 +41,7 @@ def draw_plane(plane: Plane) -> Drawing:
         drawing.point(px, py, shape, 90 if is_composed or is_observed else 16, colour, hollow=is_observed)
         at = py - 7 * (y / length if length else 0)
         room = text_width(label, 13, bool(width))
-        left = px + 9 if x > 0.01 else px - 9 - room
+        left = px + 11 if x > 0.01 else px - 11 - room
         while any(abs(at - other) < 14 and left < end and left + room > start for start, end, other in taken):
             at += 5 if y < 0 else -5
         taken.append((left, left + room, at))

@@ -10,7 +10,7 @@ import compoundlab
 from compoundlab.charts.script import inputs, script
 from compoundlab.origins import Call, Given
 
-_KINDS = ("spaces", "models", "splits", "maps", "credits")
+_KINDS = ("spaces", "files", "models", "splits", "maps", "credits")
 _PACKAGES = ("torch", "numpy", "polars", "scipy", "umap-learn", "gensim", "transformers", "altair", "vl-convert-python")
 
 
@@ -34,7 +34,7 @@ def described(provenance: dict[str, Any]) -> list[str]:
     def line(title: str, entry: dict[str, Any]) -> str:
         return f"{title}: " + ", ".join(f"{name} {value}" for name, value in entry.items() if name != "made")
 
-    lines = [line(kind[:-1].capitalize(), entry) for kind in _KINDS[:-1] for entry in provenance[kind]]
+    lines = [line(kind[:-1].capitalize(), entry) for kind in _KINDS[:-1] for entry in provenance.get(kind, ())]
     return [
         *lines,
         *(f"Credit: {credit}" for credit in provenance["credits"]),

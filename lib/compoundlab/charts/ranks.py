@@ -76,7 +76,7 @@ def rank_boxes(reports: Mapping[str, Report], width: int = 300) -> alt.LayerChar
         _, first = np.unique((10 * np.log10(beyond)).round(), return_index=True)
         outliers += [{"name": name, "rank": int(rank)} for rank in beyond[first]]
     row = alt.Y("name:N", scale=alt.Scale(domain=list(reports)), title=None, axis=alt.Axis(labelLimit=320))
-    colour = theme.series("name", list(reports), legend=None)[0]
+    colour = alt.ColorValue(theme.ACCENT)  # the rows are named, and colours may mean other things in a chart beside it
 
     def x(field: str) -> alt.X:
         return alt.X(f"{field}:Q", scale=RANK_SCALE, axis=RANK_AXIS, title="rank")

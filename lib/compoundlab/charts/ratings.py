@@ -28,37 +28,41 @@ def scatter_chart(found: Scatter) -> Figure:
 def draw_agreement(found: Scatter) -> Drawing:
     _, rho, low, high, n, coverage, _ = found.correlation.table.row(0)
     sampled = f" A random {MAX_POINTS:,} are drawn." * (n > MAX_POINTS)
+    about = (
+        f"The range is a 95% bootstrap interval. The largest outliers are named.{sampled} {found.correlation.credit}"
+    )
     return paragraphs(
         "heading",
         560,
         (f"Predicted and rated: the {found.correlation.side}", 20, theme.INK),
         (f"Spearman's ρ = {with_range(rho, low, high)}, n = {n:,} (coverage {coverage:.0%})", 13, theme.INK),
-        (f"The largest outliers are named.{sampled} {found.correlation.credit}", 12, theme.MUTED),
+        (about, 12, theme.MUTED),
     )
 
 
 def scatter(found: Scatter) -> alt.LayerChart:
     """A click on a point reports its compound."""
     table = found.table.select("score", "rating", target="compound", label=pl.col("compound").str.replace_all("_", " "))
-    rest, size = table[NAMED:], (theme.room(SIZE[0], 50), SIZE[1])
+    rest = table[NAMED:].sample(min(len(table[NAMED:]), MAX_POINTS - NAMED), seed=0)
+    size = theme.room(SIZE[0], 50), SIZE[1]
     values = table.select("score", "rating").to_numpy()
     margin = np.maximum(np.ptp(values, axis=0), 0.1) * 0.06
     low, high = values.min(0) - margin, values.max(0) + margin
     named = [shortened(label, 150, 12) for label in table["label"][:NAMED]]
-    pixels = (values[:NAMED] - low) / (high - low) * size
+    pixels, others = ((own - low) / (high - low) * size for own in (values[:NAMED], rest["score", "rating"].to_numpy()))
     sizes = np.array([(text_width(label, 12) + 4, 15) for label in named])
-    centres = place_labels(pixels, sizes, [5] * len(named), size)
+    centres = place_labels(pixels, sizes, [5] * len(named), size, others)
     edges = pixels.clip(centres - sizes / 2, centres + sizes / 2)
     places, ends = (own / size * (high - low) + low for own in (centres, edges))
     lines = table[:NAMED].with_columns(x2=ends[:, 0].round(4), y2=ends[:, 1].round(4))
     labels = table[:NAMED].with_columns(label=pl.Series(named), score=places[:, 0], rating=places[:, 1])
 
+    titles = "score" + f" ({shortened(found.predictor, 260, 13)})" * bool(found.predictor), "rating"
+
     def layer(rows: pl.DataFrame) -> Any:
         scales = (alt.Scale(domain=[float(a), float(b)], nice=False) for a, b in zip(low, high, strict=True))
-        axes = zip((alt.X, alt.Y), ("score", "rating"), scales, strict=True)
-        channels = (
-            kind(f"{name}:Q", title=name, scale=scale, axis=alt.Axis(tickCount=6)) for kind, name, scale in axes
-        )
+        axes = zip((alt.X, alt.Y), ("score:Q", "rating:Q"), titles, scales, strict=True)
+        channels = (kind(own, title=title, scale=scale, axis=alt.Axis(tickCount=6)) for kind, own, title, scale in axes)
         return alt.Chart(theme.rows(rows.with_columns(pl.col("score", "rating").round(4)).to_dicts())).encode(
             *channels, tooltip="label:N"
         )
@@ -66,9 +70,7 @@ def scatter(found: Scatter) -> alt.LayerChart:
     points = {"cursor": "pointer", "aria": False, "size": 45}
     return alt.LayerChart(
         layer=[
-            layer(rest.sample(min(len(rest), MAX_POINTS - NAMED), seed=0)).mark_circle(
-                color=theme.ACCENT, opacity=0.4, **points
-            ),
+            layer(rest).mark_circle(color=theme.ACCENT, opacity=0.4, **points),
             layer(lines).mark_rule(color=theme.MUTED, aria=False).encode(x2="x2", y2="y2"),
             layer(table[:NAMED]).mark_circle(color=theme.INK, opacity=1, **points),
             layer(labels).mark_text(fontSize=12, cursor="pointer").encode(text="label:N"),

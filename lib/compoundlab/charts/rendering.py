@@ -1,5 +1,6 @@
 """From a Vega-Lite specification to a picture. Nothing that it names is fetched."""
 
+import re
 from base64 import b64encode
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ FORMATS = ("svg", "png", "pdf", "html", "zip")
 DPI, MAX_DPI = 300, 2400
 MAX_PIXELS = 150_000_000
 MAX_SHOWN_AS_SVG = 3000  # marks; a figure with more shows as PNG, which keeps a notebook small
-_SCREEN_DPI = 96
+SCALE = 96  # pixels to the printed inch, unless a specification's usermeta says otherwise
 
 Spec = dict[str, Any]
 
@@ -34,15 +35,20 @@ def to_svg(spec: Spec) -> str:
         raise InputError(f"The chart can't be drawn: {' '.join(str(error).splitlines()[:2])}") from error
 
 
-def from_svg(svg: str, form: str, dpi: int = DPI) -> bytes:
+def from_svg(svg: str, form: str, dpi: int = DPI, scale: int = SCALE) -> bytes:
+    """A PDF and a PNG print at the same size. vl-convert takes a pixel for a point."""
     import vl_convert
 
-    if form != "png":
-        return svg.encode() if form == "svg" else vl_convert.svg_to_pdf(svg)
+    if form == "svg":
+        return svg.encode()
+    check_whole("pixels_per_inch", scale, 10, MAX_DPI)
     width, height = size(svg)
-    if width * height * (dpi / _SCREEN_DPI) ** 2 > MAX_PIXELS:
+    if form == "pdf":
+        points = f'width="{width * 72 / scale}" height="{height * 72 / scale}"'
+        return vl_convert.svg_to_pdf(re.sub(r'width="\S+" height="\S+"', points, svg, count=1))
+    if width * height * (dpi / scale) ** 2 > MAX_PIXELS:
         raise InputError(f"At {dpi} dpi the figure has over {MAX_PIXELS:,} pixels. Take fewer, or a PDF.")
-    return vl_convert.svg_to_png(svg, scale=72 / _SCREEN_DPI, ppi=dpi)
+    return vl_convert.svg_to_png(svg, scale=72 / scale, ppi=dpi)
 
 
 def size(svg: str) -> tuple[float, float]:
@@ -52,7 +58,7 @@ def size(svg: str) -> tuple[float, float]:
 
 def shown(spec: Spec) -> dict[str, str]:
     """The picture for a notebook."""
-    svg, text = to_svg(spec), {"text/plain": "<Figure>"}
+    svg, text = to_svg(spec), {"text/plain": "<Figure. Run the cell, or trust the notebook, to see it.>"}
     if sum(map(len, spec.get("datasets", {}).values())) <= MAX_SHOWN_AS_SVG:
         return {"image/svg+xml": svg} | text
-    return {"image/png": b64encode(from_svg(svg, "png", _SCREEN_DPI)).decode()} | text
+    return {"image/png": b64encode(from_svg(svg, "png", SCALE)).decode()} | text

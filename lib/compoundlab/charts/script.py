@@ -22,6 +22,7 @@ _NAMES = {
     "make_folds": "folds",
     "run_trials": "runs",
     "fit": "model",
+    **dict.fromkeys(("chart", "rank_chart"), "figure"),
     "fit_relations": "classifier",
     "evaluate": "report",
     "make_split": "split",

@@ -1,6 +1,7 @@
 """Tables as CSV, Markdown and LaTeX."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -34,16 +35,17 @@ def export_table(table: Any, path: str | Path, digits: int = DIGITS) -> Path:
 
     CSV keeps every digit. The other two round to ``digits``, and set an interval in brackets after its value.
     """
-    table, form = getattr(table, "table", table), Path(path).suffix.lower().removeprefix(".")
+    p_tests, table = getattr(table, "P_TESTS", ""), getattr(table, "table", table)
+    form = Path(path).suffix.lower().removeprefix(".")
     if not isinstance(table, pl.DataFrame):
         raise InputError("export_table takes a polars table, or a result that has one, and then a path.")
     if form not in FORMATS:
         raise InputError(f"A table's name ends in .csv, .md or .tex, and {Path(path).name!r} doesn't.")
     check_whole("digits", digits, 0, 17)
-    return write_bytes(path, table_text(table, form, digits).encode())
+    return write_bytes(path, table_text(table, form, digits, p_tests).encode())
 
 
-def table_text(table: pl.DataFrame, form: str, digits: int = DIGITS) -> str:
+def table_text(table: pl.DataFrame, form: str, digits: int = DIGITS, p_tests: str = "") -> str:
     if form == "csv":
         return _csv(table)
     if len(table) > MAX_ROWS:
@@ -51,7 +53,12 @@ def table_text(table: pl.DataFrame, form: str, digits: int = DIGITS) -> str:
     numeric = {name for name, kind in table.schema.items() if kind.is_numeric()}
     header, *rows = cells(_with_intervals(table, digits), digits)
     write = _markdown if form == "md" else _latex
-    return write([name.replace("_", " ") for name in header], rows, [name in numeric for name in header])
+    joined = {name for name, _, _ in _intervals(table)}
+    titles = [
+        {"rho": "ρ", "p": f"p {p_tests}".strip()}.get(name, name.replace("_", " ")) + " (95% CI)" * (name in joined)
+        for name in header
+    ]
+    return write(titles, rows, [name in numeric for name in header])
 
 
 def cells(table: pl.DataFrame, digits: int) -> list[list[str]]:
@@ -67,16 +74,21 @@ def _text(value: object, digits: int) -> str:
     return "" if value is None else " ".join(str(value).split())
 
 
-def _with_intervals(table: pl.DataFrame, digits: int) -> pl.DataFrame:
-    """``top5_low`` and ``top5_high`` join ``top5``; ``low`` and ``high`` the column before them."""
-    floats = [name for name, kind in table.schema.items() if kind.is_float()]
+def _intervals(table: pl.DataFrame) -> Iterator[tuple[str, str, str]]:
+    """``top5_low`` and ``top5_high`` belong to ``top5``; ``low`` and ``high`` to the column before them."""
+    floats = {name for name, kind in table.schema.items() if kind.is_float()}
     for before, low in zip(table.columns, table.columns[1:], strict=False):
         name, high = before if low == "low" else low.removesuffix("_low"), low.removesuffix("low") + "high"
-        if low.endswith("low") and name != low and {name, low, high} <= set(floats):
-            texts = ([_text(value, digits) for value in row] for row in table.select(name, low, high).iter_rows())
-            joined = [value + f" ({start} to {end})" * bool(start and end) for value, start, end in texts]
-            table = table.with_columns(pl.Series(name, joined, pl.String)).drop(low, high)
-    if "p" in floats:  # which is never 0
+        if low.endswith("low") and name != low and {name, low, high} <= floats:
+            yield name, low, high
+
+
+def _with_intervals(table: pl.DataFrame, digits: int) -> pl.DataFrame:
+    for name, low, high in list(_intervals(table)):
+        texts = ([_text(value, digits) for value in row] for row in table.select(name, low, high).iter_rows())
+        joined = [value + f" ({start} to {end})" * bool(start and end) for value, start, end in texts]
+        table = table.with_columns(pl.Series(name, joined, pl.String)).drop(low, high)
+    if "p" in table and table["p"].dtype.is_float():  # which is never 0
         least = 10**-digits
         shown = [f"< {least:.{digits}f}" if p is not None and p < least else _text(p, digits) for p in table["p"]]
         table = table.with_columns(p=pl.Series(shown, dtype=pl.String))

@@ -23,7 +23,7 @@ PALETTE = (
 SHAPES = ("square", "triangle-up", "cross", "triangle-down", "triangle-right", "triangle-left")
 _DASHES = ([1, 0], [7, 3], [2, 2], [9, 3, 2, 3], [4, 4], [13, 3], [6, 2, 2, 2, 2, 2], [1, 4])
 FONT = "Arial, Liberation Sans, Helvetica, sans-serif"
-COLUMN = 400  # pixels. Printed 8 cm wide, 12 pixels are then 6.5 points.
+COLUMN, COLUMN_SCALE = 400, 130  # pixels, and those to the inch: with its margins 8 cm, and 12 pixels are 6.6 points
 
 CONFIG: dict[str, Any] = {
     "font": FONT,

@@ -55,7 +55,7 @@ class HeldOut:
             )
         self._model: Model | None = None
         self._vectors: dict[int, Tensor] = {}
-        self._peers: dict[int | None, Peers | None] = {}
+        self._peers: dict[int | None, Peers] = {}
         self._lock = threading.Lock()
 
     def compose(self, modifier: str, head: str, progress: Progress | bool = True) -> Tensor:
@@ -126,10 +126,10 @@ class HeldOut:
                 rows = self._model.trained_on if issubclass(self._kind, ClosedForm) else self._parts[2]
                 composed = self._model.held_out_rows(rows)
             sample = slice(None, None, 1 + len(rows) // 200)
-            self._peers[fold] = None
-            if len(rows) >= MIN_PEERS:
-                median = float(self.rank(composed[sample], rows[sample, 2]).median())
-                self._peers[fold] = Peers(ranks.cosines(composed, self.space.vectors[rows[:, 2]]), median)
+            if len(rows) < MIN_PEERS:
+                return None
+            median = float(self.rank(composed[sample], rows[sample, 2]).median())
+            self._peers[fold] = Peers(ranks.cosines(composed, self.space.vectors[rows[:, 2]]), median)
         return self._peers[fold]
 
     def _place(self, modifier: str, head: str) -> tuple[int | None, int]:

@@ -8,17 +8,18 @@ import polars as pl
 
 import compoundlab
 from compoundlab.composition.display import ShownAsChart
-from compoundlab.compositionality.scored import note_origin
+from compoundlab.compositionality.scored import facts_of
 from compoundlab.compositionality.statistics import spearman, steiger, with_interval
 from compoundlab.datasets.ratings import SIDES, credit_of, one_row_each, rated_sides
 from compoundlab.errors import InputError, check_choice
-from compoundlab.origins import recorded
+from compoundlab.origins import noted, recorded
 
 MIN_ITEMS = 4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Correlations(ShownAsChart):
+    P_TESTS = "against the best"
     side: str
     credit: str
     # One row a predictor: rho, low, high, n, coverage, and p, Steiger's test against the best on their common items.
@@ -87,7 +88,7 @@ def paired_columns(table: pl.DataFrame, side: str, rating: str | None = None) ->
         raise InputError(f"This needs a column {column} of numbers. The table rates: {sides}.")
     numbers = {"score": f"{side}_score", "rating": column}
     found = table.with_columns(pl.col(old).cast(float).fill_nan(None).alias(new) for new, old in numbers.items())
-    note_origin(found["score"], SIDES.index(side))
+    noted().update(facts_of(found["score"], SIDES.index(side)))
     return one_row_each(found.drop_nulls("rating"), ["rating"])
 
 

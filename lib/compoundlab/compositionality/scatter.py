@@ -10,9 +10,10 @@ import polars as pl
 import compoundlab
 from compoundlab.composition.display import ShownAsChart
 from compoundlab.compositionality.evaluation import Correlations, evaluate_compositionality, paired_columns
+from compoundlab.compositionality.scored import predictor_of
 from compoundlab.compositionality.statistics import spearman
 from compoundlab.datasets.gold import GOLD_SETS
-from compoundlab.datasets.ratings import Ratings, credit_of, load_ratings, rated_sides
+from compoundlab.datasets.ratings import SIDES, Ratings, credit_of, load_ratings, rated_sides
 from compoundlab.errors import InputError, check_whole
 from compoundlab.origins import recorded
 from compoundlab.spelling import token
@@ -24,6 +25,7 @@ SCALE = 5  # students rate from 0 to this
 class Scatter(ShownAsChart):
     correlation: Correlations
     table: pl.DataFrame  # compound, score, rating, and gap, the score's percentile minus the rating's; largest first
+    predictor: str  # its method and space, if they are known
 
     def chart(self) -> Any:
         return compoundlab.scatter_chart(self)
@@ -68,7 +70,8 @@ def against_ratings(predicted: pl.DataFrame, side: str = "compound") -> Scatter:
     correlation, table = evaluate_compositionality(predicted, side), paired_columns(predicted, side).drop_nulls("score")
     gap = ((pl.col("score").rank() - pl.col("rating").rank()) * 100 / pl.len()).round().cast(int)
     table = table.select("compound", "modifier", "head", "score", "rating", gap=gap)
-    return Scatter(correlation, table.sort(pl.col("gap").abs(), descending=True, maintain_order=True))
+    table = table.sort(pl.col("gap").abs(), descending=True, maintain_order=True)
+    return Scatter(correlation, table, predictor_of(table["score"], SIDES.index(side)))
 
 
 @recorded

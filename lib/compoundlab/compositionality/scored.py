@@ -21,9 +21,16 @@ def remember(scores: Floats) -> None:
         _RECENT.appendleft((scores, noted()))
 
 
-def note_origin(scores: pl.Series, side: int) -> None:
+def facts_of(scores: pl.Series, side: int) -> Facts:
     values = scores.drop_nulls().to_numpy()
     for known, facts in list(_RECENT) if len(values) else ():
         if values[0] in known[:, side] and np.isin(values, known[:, side]).all():
-            noted().update(facts)
-            return
+            return facts
+    return {}
+
+
+def predictor_of(scores: pl.Series, side: int) -> str:
+    """Such as ``ADD, en-wiki``, or nothing if it isn't known."""
+    facts = facts_of(scores, side).values()
+    methods = [entry["compositionality"] for kind, entry in facts if kind == "models" and "compositionality" in entry]
+    return ", ".join(methods[-1:] + [entry["name"] for kind, entry in facts if kind == "spaces"][:1])

@@ -1,12 +1,16 @@
 """Telling a student whether an answer is right."""
 
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from compoundlab.errors import InputError, check_choice
 from compoundlab.spelling import token
 
+if TYPE_CHECKING:
+    from compoundlab.course.exercises import Exercise
+
 TOLERANCE = 0.0051  # two decimals are enough
+_COMMA = " In Python a comma divides two numbers: write a half as 0.5, and a thousand as 1000."
 
 
 def check(exercise: str, answer: Any, *given: Any) -> None:
@@ -19,13 +23,32 @@ def check(exercise: str, answer: Any, *given: Any) -> None:
     if answer is ... or (isinstance(answer, tuple) and ... in answer):
         print("Put your answer in place of the three dots, and run this cell again.")
     elif not _is_like(answer, task.example):
-        print(f"The answer should have a form such as {task.example!r}.")
+        print(f"The answer should be {_form(task.example)}." + _COMMA * _has_stray_comma(answer, task.example))
     else:
         try:
-            is_right = task.judge(answer, *given) if task.is_open else _agrees(answer, task.judge(*given))
-            print("Right." if is_right else f"Not yet. {task.hint}")
+            print(_verdict(task, answer, given))
         except InputError as error:
             print(f"Not yet. {error}")
+
+
+def _verdict(task: "Exercise", answer: Any, given: tuple[Any, ...]) -> str:
+    if task.is_open:
+        return "Right." if task.judge(answer, *given) else f"Not yet. {task.hint}"
+    if _agrees(answer, truth := task.judge(*given)):
+        return "Right."
+    if isinstance(answer, int | float) and 1 < answer <= 100 and _agrees(answer / 100, truth):
+        return "Nearly. That is the percentage. Give it as a share of 1, where 50% is 0.5."
+    return f"Not yet. {task.hint}"
+
+
+def _form(example: Any) -> str:
+    if isinstance(example, tuple):
+        return f"{len(example)} numbers in brackets, with commas between them"
+    return "text in quotes" if isinstance(example, str) else "one number, without quotes"
+
+
+def _has_stray_comma(answer: Any, example: Any) -> bool:
+    return isinstance(answer, tuple) and len(answer) > (len(example) if isinstance(example, tuple) else 1)
 
 
 def _is_like(answer: Any, example: Any) -> bool:

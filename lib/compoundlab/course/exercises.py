@@ -27,11 +27,15 @@ def _f1(precision: float, recall: float) -> float:
 
 def _is_new_idiom(text: str) -> bool:
     found = cl.explore(text)
-    return found.reading.verdict == "looks non-compositional" and found.compound.word != "melting_pot"
+    if found.compound.word == "melting_pot":
+        raise cl.InputError("That is this notebook's own example. Find another.")
+    if found.reading.verdict in ("too rare to judge", "composed only"):
+        raise cl.InputError("It may well be an idiom, but our corpus has too little of it to tell. Try a commoner one.")
+    return found.reading.verdict == "looks non-compositional"
 
 
-def _on_new_words() -> float:
-    split = cl.make_split(cl.load_compounds("de-wiki"), by="both")
+def _on_new_modifiers() -> float:
+    split = cl.make_split(cl.load_compounds("de-wiki"), by="modifier")
     return cl.evaluate(cl.fit("kernel", "de-wiki", split), "de-wiki", split.test).summary["top5"]
 
 
@@ -88,7 +92,7 @@ EXERCISES = {
         "W has a row for each entry of p and a column for each entry of [u; v]. b is as long as p.",
         lambda: cl.COMPOSERS["matrix"].outline(180).parameter_count(),
     ),
-    "3.3": Exercise(0.5, 'Give by="both" to make_split, and read summary["top5"] as a share of 1.', _on_new_words),
+    "3.3": Exercise(0.5, 'Give by="modifier" to make_split, and read the first row of the report.', _on_new_modifiers),
     "4.1": Exercise(
         "Apfelbaum",
         'cl.explore("Handschuh") shows the cosine of one.',

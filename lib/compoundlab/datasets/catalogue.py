@@ -61,6 +61,8 @@ def load_space(
         check_language(language)
     if kind is not None:
         check_choice("kind of space", kind, KINDS)
+    if isinstance(compounds, str | Path) and not _names_space(compounds):
+        _existing(compounds)  # before the vectors, which may take minutes
     space, is_new = _open(source, limit)
     if limit is not None and limit < len(space):
         space = space.subset(torch.arange(limit))

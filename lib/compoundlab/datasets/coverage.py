@@ -97,14 +97,30 @@ def word_rows(space: Space, words: pl.DataFrame) -> Tensor:
 
 def _located(space: Space, table: pl.DataFrame, singular: bool) -> Iterator[tuple[list[int], str]]:
     for words in table.select(COLUMNS).iter_rows():
-        rows, spelling = [space.vocabulary.find(word, singular=singular) for word in words], words[2]
+        rows, spelling = _rows(space, words, singular), words[2]
         if singular and rows[2] is not None and space.vocabulary.find(words[2], singular=False) is None:  # olive oils
-            heads = (space.vocabulary.find(form, singular=False) for form in singulars(words[1]))
+            whole = space.words[rows[2]].lower()
+            forms = (form for form in singulars(words[1].lower()) if whole.endswith(form))  # lens, and not lense
+            heads = (space.vocabulary.find(form, singular=False) for form in forms)
             rows[1] = next((row for row in heads if row is not None), rows[1])
         is_pair = words[2] == f"{words[0]}_{words[1]}" and (rows[2] is None or space.language == "de")
         if is_pair and (row := _written(space).get((rows[0], rows[1]))) is not None:
             rows[2], spelling = row, space.words[row]
         yield [-1 if row is None else row for row in rows], spelling
+
+
+def _rows(space: Space, words: tuple[str, ...], singular: bool) -> list[int | None]:
+    """Spreadsheets capitalise, and in cased vectors Melting and Pot are names.
+
+    So outside German a row is read in lower case, unless its compound is commoner as given, like White_House.
+    """
+    given = [space.vocabulary.find(word, singular=singular) for word in words]
+    if space.language == "de" or given[2] is None or "".join(words).islower():
+        return given
+    lower = [space.vocabulary.find(word.lower(), singular=singular) for word in words]
+    if lower[2] is None or lower[2] > given[2] or not space.words[lower[2]].islower():
+        return given
+    return given if _written(space).get((given[0], given[1])) == given[2] else lower  # the space's own list is exact
 
 
 def _style(word: str) -> str:

@@ -29,14 +29,15 @@ def load_ratings(
     modifier: str | None = None,
     head: str | None = None,
     compound: str | None = None,
+    rated_by: str | None = None,
     language: str | None = None,
     or_automatic: bool = False,
 ) -> pl.DataFrame:
     """Compounds with ``rated_by``, and any of ``modifier_rating``, ``head_rating`` and ``compound_rating``.
 
     ``source`` is a gold set's name, ``"wordnet"`` for the automatic labels, a file or a table. ``modifier``, ``head``
-    and ``compound`` name the columns that hold your ratings. With ``or_automatic``, a sample of the automatic labels
-    stands in for a set that can't be downloaded.
+    and ``compound`` name the columns that hold your ratings, and ``rated_by`` is whom figures credit for them.
+    With ``or_automatic``, a sample of the automatic labels stands in for a set that can't be downloaded.
     """
     if isinstance(source, pl.DataFrame):
         table, credit = check_table(source), "your table"
@@ -60,15 +61,18 @@ def load_ratings(
 
     named = {"modifier": modifier, "head": head, "compound": compound}
     columns = {side: name or f"{side}_rating" for side, name in named.items() if name or f"{side}_rating" in table}
+    numbers = [name for name, kind in table.schema.items() if kind.is_numeric()]
+    which = InputError(
+        "Say which columns hold the ratings: compound='…' for that of the whole, modifier='…' and head='…' for the "
+        f"parts. Those with numbers are: {', '.join(numbers) or 'none'}."
+    )
+    if any(name.lower() in COLUMNS for name in columns.values()):
+        raise which
     table = table.with_columns(_numbers(table, name).alias(f"{side}_rating") for side, name in columns.items())
     if not rated_sides(table):
-        numbers = [name for name, kind in table.schema.items() if kind.is_numeric()]
-        raise InputError(
-            "Say which columns hold the ratings, as in load_ratings(file, head='HeadRating'). "
-            f"Those with numbers are: {', '.join(numbers) or 'none'}."
-        )
+        raise which
     table = one_row_each(table, [f"{side}_rating" for side in columns])
-    return table if "rated_by" in table else table.with_columns(rated_by=pl.lit(credit))
+    return table if "rated_by" in table and not rated_by else table.with_columns(rated_by=pl.lit(rated_by or credit))
 
 
 def _numbers(table: pl.DataFrame, name: str) -> pl.Series:

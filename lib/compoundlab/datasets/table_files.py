@@ -1,6 +1,7 @@
 """Reading compound tables: delimited text, workbooks and Parquet."""
 
 import csv
+import hashlib
 import io
 import re
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ import polars as pl
 from compoundlab.datasets.german.splitting import split_compound
 from compoundlab.datasets.tables import COLUMNS, check_table
 from compoundlab.errors import InputError
+from compoundlab.origins import note
 from compoundlab.spelling import pieces
 
 MAX_BYTES = 200_000_000
@@ -23,6 +25,7 @@ _MISSING = ("NA", "N/A", "n/a", "#N/A", "-")  # among numbers
 def read_table(path: Path, language: str | None = None) -> pl.DataFrame:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is larger than {MAX_BYTES // 10**6} MB, the limit for a compound table.")
+    note("files", {"name": path.name, "sha256": hashlib.sha256(path.read_bytes()).hexdigest()})
     given = pl.DataFrame()
     if path.suffix.lower() == ".parquet":
         names, rows, given = _parquet(path)
@@ -113,7 +116,8 @@ def _header_and_rows(text: str, path: Path) -> tuple[list[str], list[tuple[int, 
             line, first = rows[0]
             raise InputError(
                 f"{path}, line {line} is not a header with modifier and head, nor do the rows give modifier, "
-                f"head and compound in that order: {', '.join(first)}."
+                f"head and compound in that order: {', '.join(filter(None, first))}. "
+                "Name the columns modifier and head, or the one with whole compounds compound."
             )
     return list(COLUMNS), rows
 
@@ -142,8 +146,13 @@ def _record(names: list[str], cells: list[str], where: str, language: str | None
         word = record.get("compound", "")
         parts = (split_compound(word) or ()) if language == "de" else pieces(word)
         if len(parts) != 2:
-            cause = "The splitter finds none" if language == "de" else 'Or give two words, or for German language="de"'
-            raise InputError(f"{where} names no modifier and head. Give both." + f" {cause}: {word}" * bool(word))
+            cause = (
+                f"The splitter finds none in “{word}”."
+                if language == "de"
+                else f'Or write “{word}” as two words. German compounds are split if you pass language="de".'
+            )
+            advice = f"{where} names no modifier and head. Give them in columns of those names."
+            raise InputError(advice + f" {cause}" * bool(word))
         record["modifier"], record["head"] = parts
     # Of GermaNet's alternatives, Tanz|tanzen, the noun is taken.
     record["modifier"] = min(record["modifier"].split("|"), key=lambda option: not option[:1].isupper()) or "|"

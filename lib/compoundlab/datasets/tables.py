@@ -13,7 +13,9 @@ MIN_OCCURRENCES = 20  # below this an observed vector is mostly noise
 def check_table(table: pl.DataFrame) -> pl.DataFrame:
     """The table with its three columns first. ``compound`` is made from the other two where it is missing."""
     if not isinstance(table, pl.DataFrame):
-        raise InputError("Compounds come as a polars table: pl.DataFrame({'modifier': [...], 'head': [...]}).")
+        raise InputError(
+            "Compounds come as a polars table: load_compounds(file), or pl.DataFrame({'modifier': …, 'head': …})."
+        )
     if "modifier" not in table.columns or "head" not in table.columns:
         raise InputError(f"A compound table has the columns modifier and head. This one has {table.columns}.")
     table = table.with_columns(pl.col(name).cast(pl.String) for name in COLUMNS if name in table.columns)

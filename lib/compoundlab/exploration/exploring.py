@@ -87,6 +87,7 @@ def explore(
         table,
         pl.DataFrame(scores, _SCORES),
         literalness.clear() if target.between else literalness,
+        len(models[composer].dictionary[0]),
     )
 
 

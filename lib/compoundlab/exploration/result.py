@@ -36,6 +36,7 @@ class Exploration(ShownAsChart):
     # composer's usual_rank on those.
     scores: pl.DataFrame
     compositionality: pl.DataFrame  # the predicted scores, and people's: source, modifier, head, compound, scale
+    dictionary_size: int  # the words among which a rank is counted
     _maps: dict[str, Projection] = field(default_factory=dict)
 
     @property
@@ -56,7 +57,8 @@ class Exploration(ShownAsChart):
     def figures(self) -> str:
         """The numbers as text: those of each composer, and the compound's frequency."""
         lines = [
-            f"{name}: cosine {cosine:.2f} · rank {shown_rank(rank)} · overlap {overlap} of {self.k}"
+            f"{name}: cosine {cosine:.2f} · rank {shown_rank(rank)} of {self.dictionary_size:,} · "
+            f"overlap {overlap} of {self.k}"
             for name, cosine, rank, overlap, *_ in self.scores.drop_nulls("rank").iter_rows()
         ]
         if (frequency := self.about.get("frequency")) is not None:

@@ -90,7 +90,7 @@ class Space:
         return self.take(torch.tensor([self.row(word)]))[0]
 
     def __repr__(self) -> str:
-        compounds = "" if self.compounds is None else f", {len(self.compounds):,} of them compounds"
+        compounds = "" if self.compounds is None else f", {len(self.compounds):,} listed compounds"
         return f"<Space {self.name}: {len(self):,} words{compounds}, {self.dimensions} dimensions, {self.kind}>"
 
     @property

@@ -1,0 +1,34 @@
+import polars as pl
+import pytest
+import torch
+
+import compoundlab as cl
+from compoundlab.datasets.coverage import locate
+
+WORDS = "White_House melting pot Melting Pot White House white house melting_pot Melting_Pot white_house".split()
+
+
+def space_of(words, **options):
+    return cl.Space(words, torch.randn(len(words), 4, generator=torch.manual_seed(0)), **options)
+
+
+def found(space, modifier, head):
+    rows = locate(space, pl.DataFrame({"modifier": [modifier], "head": [head]}), singular=True)
+    return [space.words[row] for row in rows[0]]
+
+
+@pytest.mark.parametrize("typed", ["melting pot", "Melting pot", "Melting Pot", "MELTING POT", "Melting Pots"])
+def test_a_spreadsheet_s_capitals_do_not_choose_the_vectors(typed):
+    assert found(space_of(WORDS), *typed.split()) == ["melting", "pot", "melting_pot"]
+
+
+def test_capitals_count_in_a_commoner_name_in_german_and_in_the_space_s_own_list():
+    assert found(space_of(WORDS), "White", "House") == ["White", "House", "White_House"]
+    own = pl.DataFrame({"modifier": ["Melting"], "head": ["Pot"], "compound": ["Melting_Pot"]})
+    for space in (space_of(WORDS, provenance={"language": "de"}), space_of(WORDS, compounds=own)):
+        assert found(space, "Melting", "Pot") == ["Melting", "Pot", "Melting_Pot"]
+
+
+def test_the_head_of_a_plural_is_the_singular_that_the_compound_has():
+    space = space_of(["contact", "lense", "lens", "lenses", "contact_lens"])
+    assert found(space, "contact", "lenses") == ["contact", "lens", "contact_lens"]
