@@ -144,7 +144,7 @@ w = widgets.Interpreter(reader); w.table
 w.text = "cat, animal"; w.table
 w = widgets.FillTheBlank(paraphraser=paraphraser); w.table
 w.head = "pie"; w.table
-w = widgets.Labeller(compounds, "me")
+w = widgets.Labeller(compounds.gather_every(2), "me")
 w.annotation.decide("olive", "oil", "olive_oil", "MATERIAL"); cl.load_labels(w.annotation.path)
 w = widgets.ToyPlane(); w.modifier = 30
 command("--help")

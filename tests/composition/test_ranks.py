@@ -8,12 +8,17 @@ from torch.nn.functional import normalize
 
 from compoundlab.composition import ranks
 
-DEFINITIONS = [ranks.target_centric_ranks, ranks.composition_centric_ranks]
+
+def shared_ranks(composed, *side):
+    return ranks.ObservedSide(*side).ranks(composed)
+
+
+DEFINITIONS = [ranks.target_centric_ranks, shared_ranks, ranks.composition_centric_ranks]
 
 
 def brute_force(definition, composed, dictionary, target):
     composed, dictionary = normalize(composed.double(), dim=0), dictionary.double()
-    centre = dictionary[target] if definition is ranks.target_centric_ranks else composed
+    centre = composed if definition is ranks.composition_centric_ranks else dictionary[target]
     bar = float(composed @ dictionary[target])
     closer = [row for row, word in enumerate(dictionary) if row != target and float(centre @ word) > bar + 1e-6]
     return min(1 + len(closer), 1000)

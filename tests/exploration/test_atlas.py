@@ -20,6 +20,12 @@ def test_scores_are_the_explorers(toy, composer):
         assert (row["rank"], row["cosine"]) == (scores["rank"][0], pytest.approx(scores["cosine"][0], abs=1e-5))
 
 
+def test_scores_are_kept_for_the_next_atlas(toy, atlas, monkeypatch):
+    monkeypatch.setattr(cl.HeldOut, "compose_rows", None)
+    again = cl.Atlas(toy)
+    assert again.table.equals(atlas.table) and torch.equal(again.layout("pca").composed, atlas.layout("pca").composed)
+
+
 def test_layouts_are_seeded_and_cached(toy, atlas, monkeypatch, tmp_path):
     first = atlas.layout()
     assert first.faithfulness > 2 * atlas.layout("pca").faithfulness

@@ -32,7 +32,7 @@ def test_the_toy_plane_follows_its_sliders():
     widget = ToyPlane("w_addition", modifier=0, head=90)
     widget.a = 0.5
     assert widget._panels.specs["plane"]["datasets"]["marks"][-4]["text"] == "p = λu + βv = (0.50, 1.00)"
-    assert "no direction" in ToyPlane("mul")._repr_mimebundle_()["image/svg+xml"]
+    assert "no direction" in ToyPlane("mul").chart().bundle().svg
 
 
 def test_from_a_score_to_a_compound(keep, toy):

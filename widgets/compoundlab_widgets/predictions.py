@@ -1,6 +1,7 @@
 """Predicted against rated compositionality, from the outliers to the explorer."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +53,7 @@ class Predictions(Study):
             "method": labelled(w.Dropdown, "Method", "190px", options=methods()),
             "side": labelled(w.Dropdown, "Rating of the", "200px", options=sides),
         }
+        self._predicted = lru_cache(2)(lambda space, method: predict_compositionality(space, self.ratings, method))
         self._start(controls, [row(*controls.values())], (self._list,))
 
     @traitlets.validate("method", "side")
@@ -86,7 +88,7 @@ class Predictions(Study):
         space, method, side = self.space, self.method, self.side
 
         def work() -> Drawn:
-            found = against_ratings(predict_compositionality(space, self.ratings, method), side)
+            found = against_ratings(self._predicted(space, method), side)
             return found, {
                 "heading": charts.draw_agreement(found).spec(),
                 "scatter": theme.spec(charts.scatter(found), "xy"),

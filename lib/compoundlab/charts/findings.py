@@ -60,7 +60,7 @@ def distribution(found: Finding) -> alt.LayerChart:
         width = theme.room(560, 60)
         room = 260 / max(260 - 10 - 16 * len(marks), 130)  # for the names above the bars
         height = alt.Y("compounds:Q", scale=alt.Scale(domain=[0, room * max(bins["compounds"])], nice=False))
-        bars = data.mark_bar(color=theme.COMPOSED, opacity=0.75, width=width * STEP / (1 - low) - 1.5).encode(x, height)
+        bars = data.mark_bar(color=theme.ACCENT, opacity=0.75, width=width * STEP / (1 - low) - 1.5).encode(x, height)
         steps = labels.encode(alt.Y("step:Q", scale=None, axis=None))
         layers = [
             bars,
@@ -78,7 +78,7 @@ def distribution(found: Finding) -> alt.LayerChart:
         legend=alt.Legend(tickCount=3),
     )
     layers = [
-        data.mark_circle(color=theme.COMPOSED, opacity=0.55, aria=False).encode(x, y, size),
+        data.mark_circle(color=theme.ACCENT, opacity=0.55, aria=False).encode(x, y, size),
         alt.Chart(theme.rows(ends)).mark_line(color=theme.MUTED, strokeDash=[4, 3], strokeWidth=1).encode(x, y),
         labels.mark_circle(color=theme.INK, opacity=1, size=40).encode(y),
         labels.mark_text(dy=alt.ExprRef("datum.step % 32 == 12 ? -7 : 7"), **text).encode(y, text="label:N"),

@@ -48,14 +48,17 @@ def scatter(found: Scatter) -> alt.LayerChart:
     values = table.select("score", "rating").to_numpy()
     margin = np.maximum(np.ptp(values, axis=0), 0.1) * 0.06
     low, high = values.min(0) - margin, values.max(0) + margin
-    named = [shortened(label, 150, 12) for label in table["label"][:NAMED]]
     pixels, others = ((own - low) / (high - low) * size for own in (values[:NAMED], rest["score", "rating"].to_numpy()))
+    # Of outliers that lie in a heap, only the first three get a name.
+    has_room = np.tril(np.linalg.norm(pixels[:, None] - pixels, axis=2) < 25).sum(1) <= 3
+    outliers, pixels = table[:NAMED].filter(has_room), pixels[has_room]
+    named = [shortened(label, 150, 12) for label in outliers["label"]]
     sizes = np.array([(text_width(label, 12) + 4, 15) for label in named])
     centres = place_labels(pixels, sizes, [5] * len(named), size, others)
     edges = pixels.clip(centres - sizes / 2, centres + sizes / 2)
     places, ends = (own / size * (high - low) + low for own in (centres, edges))
-    lines = table[:NAMED].with_columns(x2=ends[:, 0].round(4), y2=ends[:, 1].round(4))
-    labels = table[:NAMED].with_columns(label=pl.Series(named), score=places[:, 0], rating=places[:, 1])
+    lines = outliers.with_columns(x2=ends[:, 0].round(4), y2=ends[:, 1].round(4))
+    labels = outliers.with_columns(label=pl.Series(named), score=places[:, 0], rating=places[:, 1])
 
     titles = "score" + f" ({shortened(found.predictor, 260, 13)})" * bool(found.predictor), "rating"
 

@@ -41,13 +41,19 @@ class ObservedSide:
 
 
 def target_centric_ranks(composed: Tensor, observed: Tensor, dictionary: Tensor, own: Tensor) -> Tensor:
-    return ObservedSide(observed, dictionary, own).ranks(composed)
+    """The same ranks as `ObservedSide` gives, and quicker for a single composer."""
+    return _ranks(observed, _bars(composed, observed), dictionary, own)
 
 
 def composition_centric_ranks(composed: Tensor, observed: Tensor, dictionary: Tensor, own: Tensor) -> Tensor:
     """The observed vector's place among the neighbours of the composed one (Baroni & Zamparelli 2010)."""
-    bars, closer = _bars(composed, observed), torch.zeros_like(own)
-    for rows, scores in _scores(_unit(composed), dictionary, own):
+    return _ranks(_unit(composed), _bars(composed, observed), dictionary, own)
+
+
+def _ranks(centres: Tensor, bars: Tensor, dictionary: Tensor, own: Tensor) -> Tensor:
+    """1 + the number of dictionary words whose cosine with a centre is above its bar."""
+    closer = torch.zeros_like(own)
+    for rows, scores in _scores(centres, dictionary, own):
         closer[rows] = scores.gt_(bars[rows, None]).sum(1).long()
     return (1 + closer).clamp_max(CUTOFF).masked_fill(bars.isnan(), CUTOFF)
 

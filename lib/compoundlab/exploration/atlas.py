@@ -62,13 +62,12 @@ class Atlas:
         found = cover(self.space, compounds)
         if len(found.rows) < 3:
             raise InputError(f"Fewer than three of the compounds have their vectors in {self.space.name}.")
-        model = held_out(composer, self.space)
         self._rows, self._observed = found.rows, self.space.vectors[found.rows[:, 2]]
-        composed = model.compose_rows(found.rows, progress)
+        composed, ranks = self._scored(progress)
         self._composed = normalize(composed.nan_to_num())
         table = with_results(
             found.table,
-            rank=model.rank(composed, found.rows[:, 2]).cpu().numpy(),
+            rank=ranks.cpu().numpy(),
             cosine=cosines(composed, self._observed).double().cpu().numpy(),
         )
         first = ["compound", "modifier", "head", "rank", "cosine"]
@@ -90,14 +89,23 @@ class Atlas:
             self._layouts[key] = Layout(*points, layout.faithfulness(self._observed, points[0]))
         return self._layouts[key]
 
+    def _folder(self, *made_of: object) -> Path:
+        model = held_out(self.composer, self.space).folder.name
+        return cache.fit_folder(composer_class(self.composer), self.space, [self._rows], (model, *made_of))
+
+    def _scored(self, progress: Progress | bool) -> tuple[Tensor, Tensor]:
+        """The held-out vectors and their ranks, which are kept on disk."""
+        if stored := cache.load(file := self._folder() / "scores"):
+            return stored[0]["composed"].to(self._observed), stored[0]["ranks"]
+        model = held_out(self.composer, self.space)
+        composed = model.compose_rows(self._rows, progress)
+        ranks = model.rank(composed, self._rows[:, 2])
+        cache.prune()
+        cache.store(file, {"composed": composed, "ranks": ranks})
+        return composed, ranks
+
     def _umap(self, settings: UmapSettings) -> tuple[Tensor, Tensor]:
-        made_of = (
-            settings,
-            version("umap-learn"),
-            Path(layout.__file__).read_bytes(),
-            held_out(self.composer, self.space).folder.name,
-        )
-        file = cache.fit_folder(composer_class(self.composer), self.space, [self._rows], made_of) / "layout"
+        file = self._folder(settings, version("umap-learn"), Path(layout.__file__).read_bytes()) / "layout"
         if stored := cache.load(file):
             return stored[0]["observed"], stored[0]["composed"]
         points = layout.umap_plane(self._observed, self._composed, settings, self.process)
