@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -114,3 +115,13 @@ def test_induced_constituents_are_comparable_with_their_compound(sotu):
 def test_a_base_in_another_language_is_refused(topics):
     with pytest.raises(cl.InputError, match="de-wiki is in de"):
         cl.build_space(topics, cl.Induced("de-wiki"))
+
+
+def test_gensim_s_false_alarm_is_not_shown(monkeypatch, capsys):
+    def train(*args, **options):
+        print("Exception ignored in: 'gensim.models.word2vec_inner.our_dot_float'\nAnother message", file=sys.stderr)
+
+    monkeypatch.setattr("gensim.models.Word2Vec.train", train)
+    cl.build_space(cl.Corpus.of(["one two three"] * 20), cl.SkipGram(dimensions=4, epochs=1))
+    printed = capsys.readouterr().err
+    assert "Another message" in printed and "our_dot" not in printed

@@ -169,7 +169,7 @@ class Inputs:
                 tables.append(distinct.with_columns(feature=dependency.hearst()).drop_nulls())
             else:
                 features = pl.Series(list(map(forms[name], distinct["path"])), dtype=pl.List(pl.String))
-                tables.append(distinct.with_columns(feature=features).explode("feature"))
+                tables.append(distinct.with_columns(feature=features).explode("feature", empty_as_null=False))
         found = paths.join(pl.concat(tables).unique(), "path").group_by("row", "feature").agg(pl.sum("count"))
         if self._columns is None:
             common = found.group_by("feature").len().filter(pl.col("len") >= MIN_PAIRS)

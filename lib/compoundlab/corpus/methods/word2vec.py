@@ -1,5 +1,11 @@
 """Skip-gram and CBOW (Mikolov et al. 2013) and fastText (Bojanowski et al. 2017), trained by gensim."""
 
+import io
+import re
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,6 +24,8 @@ from compoundlab.device import require_memory
 from compoundlab.errors import check_whole
 from compoundlab.spaces.space import Space
 from compoundlab.storage import atomic
+
+_TRAINING = threading.Lock()  # two threads that redirect stderr might not put it back
 
 
 @dataclass(frozen=True)
@@ -63,7 +71,8 @@ class SkipGram(Method):
         for epoch in resumed(Step(corpus.work, "training", corpus.joined.key, settings), weights, self.epochs):
             model.random.seed(self.seed + epoch)
             ends = {"start_alpha": rates[epoch], "end_alpha": rates[epoch + 1]}
-            model.train(corpus_file=str(_text_file(corpus)), total_words=total, epochs=1, **ends)
+            with _without_false_alarms():
+                model.train(corpus_file=str(_text_file(corpus)), total_words=total, epochs=1, **ends)
         vectors = self._vectors(model) + model.syn1neg if self.add_contexts else self._vectors(model)
         words = corpus.words["word"][rows].to_list()
         return self.space(words, torch.from_numpy(vectors[[model.wv.key_to_index[word] for word in words]]))
@@ -116,6 +125,15 @@ class FastText(SkipGram):
 
     def _buckets(self, words: int) -> int:
         return min(20 * words, 2_000_000)
+
+
+@contextmanager
+def _without_false_alarms() -> Iterator[None]:
+    """gensim 4.4 takes a dot product of exactly −1 for an error, and prints so. It changes that one update."""
+    with _TRAINING, redirect_stderr(io.StringIO()) as printed:
+        yield
+    if rest := re.sub(r"Exception ignored in:? '[\w.]*our_dot_\w+':?\n", "", printed.getvalue()):
+        sys.stderr.write(rest)
 
 
 def _text_file(corpus: Corpus) -> Path:
