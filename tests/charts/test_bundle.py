@@ -103,7 +103,7 @@ def test_from_a_spreadsheet_to_a_paper_s_column(tmp_path, monkeypatch):
     cl.load_ratings("wordnet").head(40).select("modifier", "head", mean="compound_rating").write_csv("mine.csv")
     with pytest.raises(cl.InputError, match="compound='…' for that of the whole.*numbers are: mean"):
         cl.load_ratings("mine.csv", compound="Compound")
-    ratings = cl.load_ratings("mine.csv", compound="mean", rated_by="our study")
+    ratings = cl.load_ratings("mine.csv", compound="Mean", rated_by="our study")
     scatter = cl.against_ratings(cl.predict_compositionality("en-wiki", ratings, "ADD"))
     assert "Ratings: our study." in repr(scatter)
 
@@ -116,4 +116,4 @@ def test_from_a_spreadsheet_to_a_paper_s_column(tmp_path, monkeypatch):
     assert found.provenance["files"] == [{"name": "mine.csv", "sha256": digest}]
     exec(found.provenance["python"], {})
     assert cl.load_figure("recreated.svg").svg == found.svg
-    assert "| p against the best |" in cl.export_table(scatter.correlation, "a.md").read_text(encoding="utf-8")
+    assert "| p vs. best |" in cl.export_table(scatter.correlation, "a.md").read_text(encoding="utf-8")

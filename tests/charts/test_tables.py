@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import compoundlab as cl
 from compoundlab.charts.tables import table_text
+from compoundlab.laboratory.formulas import formula
 
 TABLE = pl.DataFrame(
     {
@@ -31,6 +32,11 @@ def test_markdown_and_latex_join_an_interval_and_escape_text(tmp_path):
     lines = cl.export_table(TABLE, tmp_path / "a.tex").read_text(encoding="utf-8").splitlines()
     assert lines[1] == r"\begin{tabular}{lrrr}" and lines[5].startswith(r"a\_b \& 5\% & \ensuremath{-}0.123 (")
     assert lines[6].startswith(r"\textless{}b\textgreater{}\textbar{}\ensuremath{\rho} &")
+
+
+def test_our_formulas_need_no_sign_that_pdflatex_lacks():
+    text = table_text(pl.DataFrame({"formula": [formula(name) for name in (*cl.COMPOSERS, "paraphrase")]}), "tex")
+    assert {sign for sign in text if ord(sign) > 255} <= set("…")
 
 
 def test_a_csv_is_a_compound_table_again(tmp_path):

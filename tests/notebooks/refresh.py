@@ -39,7 +39,10 @@ def executed(path, pictures=True):
     with tempfile.TemporaryDirectory() as folder:
         options = {"store_widget_state": False, "record_timing": False, "timeout": 900}
         client = NotebookClient(notebook, resources={"metadata": {"path": folder}}, **options)
-        client.execute(env=os.environ | {"COMPOUNDLAB_PICTURES": "1" * pictures})
+        env = os.environ | {"COMPOUNDLAB_PICTURES": "1" * pictures}
+        if "**Downloads:** none" in notebook.cells[0].source:  # the explorer would quote ratings that are at hand
+            env["COMPOUNDLAB_MIRROR"] = folder
+        client.execute(env=env)
     notebook.metadata.pop("language_info", None)
     for cell in notebook.cells:
         if cell.cell_type == "code":

@@ -49,6 +49,7 @@ def test_it_is_stored_small_with_figures_and_without_widget_state(path):
     text = path.read_text(encoding="utf-8")
     assert len(text) < 1_500_000 and '"image/' in text and "vnd.jupyter.widget" not in text
     assert '"output_type": "error"' not in text and "This cell is skipped" not in text
+    assert "From Reddy" not in text  # the gold sets are not ours to pass on
 
 
 @each_notebook

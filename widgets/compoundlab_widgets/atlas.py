@@ -125,8 +125,8 @@ class AtlasMap(View):
         controls = {
             "colour": labelled(w.Dropdown, "Colour by", options=self.atlas.table.columns),
             "positions": labelled(w.Dropdown, "Positions", options=POSITIONS),
-            "n_neighbors": labelled(w.IntSlider, "UMAP: n_neighbors", "320px", min=2, max=MAX_NEIGHBOURS, **slow),
-            "min_dist": labelled(w.FloatSlider, "min_dist", "260px", min=0, max=1, step=0.05, **slow),
+            "n_neighbors": labelled(w.IntSlider, "UMAP: n_neighbors", "390px", min=2, max=MAX_NEIGHBOURS, **slow),
+            "min_dist": labelled(w.FloatSlider, "min_dist", "320px", min=0, max=1, step=0.05, **slow),
             "seed": labelled(w.BoundedIntText, "seed", "110px", max=2**32 - 1),
         }
         for name, control in controls.items():

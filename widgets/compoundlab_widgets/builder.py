@@ -73,7 +73,7 @@ class SpaceBuilder(Study):
         controls = {
             "word": SearchBox(self._complete, label="Type a word or a compound"),
             "window": labelled(
-                w.IntSlider, "Window", "240px", min=1, max=max(20, self.window), continuous_update=False
+                w.IntSlider, "Window", "315px", min=1, max=max(20, self.window), continuous_update=False
             ),
             "contexts": labelled(w.Dropdown, "Contexts", "190px", options=CONTEXTS),
             "weighting": labelled(w.Dropdown, "Weighting", "150px", options=WEIGHTINGS),

@@ -158,7 +158,7 @@ class Explorer(View):
             "space": SpacePicker(self.space),
             "composer": labelled(w.Dropdown, "Composer", "185px", options=[*COMPOSERS, *PHRASE_ENCODERS]),
             "compare": labelled(w.Dropdown, "Compare", "180px", options=["none", *COMPOSERS, *PHRASE_ENCODERS]),
-            "k": labelled(w.IntSlider, "k", "250px", min=1, max=MAX_K, continuous_update=False),
+            "k": labelled(w.IntSlider, "k", "270px", min=1, max=MAX_K, continuous_update=False),
             "hide_shared": labelled(w.Checkbox, "Hide words that share a constituent", indent=False),
         }
         for name, control in controls.items():

@@ -50,7 +50,7 @@ class Hardness(Study):
         self.n, self.thirds, self.side = n, thirds, side
         self._list = CompoundList(predicted)
         controls = {
-            "n": labelled(w.IntSlider, "Lowest and highest", "340px", min=MIN_GROUP, max=most, continuous_update=False),
+            "n": labelled(w.IntSlider, "Lowest and highest", "390px", min=MIN_GROUP, max=most, continuous_update=False),
             "thirds": labelled(w.Checkbox, "Thirds", indent=False),
             "side": labelled(w.Dropdown, "Rating of the", "200px", options=rated_sides(predicted)),
         }

@@ -12,6 +12,7 @@ FORMATS = ("svg", "png", "pdf", "html", "zip")
 DPI, MAX_DPI = 300, 2400
 MAX_PIXELS = 150_000_000
 MAX_SHOWN_AS_SVG = 3000  # marks; a figure with more shows as PNG, which keeps a notebook small
+MAX_FIXED_WIDTH = 850  # pixels
 SCALE = 96  # pixels to the printed inch, unless a specification's usermeta says otherwise
 
 Spec = dict[str, Any]
@@ -45,7 +46,7 @@ def from_svg(svg: str, form: str, dpi: int = DPI, scale: int = SCALE) -> bytes:
     width, height = size(svg)
     if form == "pdf":
         points = f'width="{width * 72 / scale}" height="{height * 72 / scale}"'
-        return vl_convert.svg_to_pdf(re.sub(r'width="\S+" height="\S+"', points, svg, count=1))
+        return vl_convert.svg_to_pdf(_sized(svg, points))
     if width * height * (dpi / scale) ** 2 > MAX_PIXELS:
         raise InputError(f"At {dpi} dpi the figure has over {MAX_PIXELS:,} pixels. Take fewer, or a PDF.")
     return vl_convert.svg_to_png(svg, scale=72 / scale, ppi=dpi)
@@ -56,9 +57,14 @@ def size(svg: str) -> tuple[float, float]:
     return float(root.attrib["width"]), float(root.attrib["height"])
 
 
+def _sized(svg: str, attributes: str) -> str:
+    return re.sub(r'width="\S+" height="\S+"', attributes, svg, count=1)
+
+
 def shown(spec: Spec) -> dict[str, str]:
     """The picture for a notebook."""
     svg, text = to_svg(spec), {"text/plain": "<Figure. Run the cell, or trust the notebook, to see it.>"}
     if sum(map(len, spec.get("datasets", {}).values())) <= MAX_SHOWN_AS_SVG:
-        return {"image/svg+xml": svg} | text
+        # Without a size, a picture takes the notebook's width. Otherwise JupyterLab would cut a wide one off.
+        return {"image/svg+xml": _sized(svg, "") if size(svg)[0] > MAX_FIXED_WIDTH else svg} | text
     return {"image/png": b64encode(from_svg(svg, "png", SCALE)).decode()} | text

@@ -21,9 +21,9 @@ _LATEX = {
     **{
         sign: rf"\ensuremath{{{command}}}"
         for sign, command in zip(
-            "ρκλβμασΣ≤≥−⊙′″₁₂ᵢᵤᵥ←→↑↓",
-            r"\rho \kappa \lambda \beta \mu \alpha \sigma \Sigma \le \ge - \odot ' '' _1 _2 _i _u _v \leftarrow "
-            r"\rightarrow \uparrow \downarrow".split(),
+            "ρκλβμασΣ≤≥−⊙′″₁₂ᵢᵤᵥₖₙ←→↑↓",
+            r"\rho \kappa \lambda \beta \mu \alpha \sigma \Sigma \le \ge - \odot ' '' _1 _2 _i _u _v _k _n "
+            r"\leftarrow \rightarrow \uparrow \downarrow".split(),
             strict=True,
         )
     },

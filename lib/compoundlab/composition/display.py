@@ -5,6 +5,8 @@ from typing import Any
 
 
 class ShownAsChart:
+    P_TESTS = ""  # what follows "p" in the header of an exported table
+
     def chart(self) -> Any:
         raise NotImplementedError
 

@@ -17,7 +17,7 @@ from compoundlab.errors import InputError
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Leaderboard(ShownAsChart):
-    P_TESTS = "against the best"
+    P_TESTS = "vs. best"
     runs: Sequence[Run]
     title: str = "Composers"
     within: tuple[str, ...] = ()  # the labels that a run shares with its rivals

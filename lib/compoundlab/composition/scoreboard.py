@@ -13,7 +13,7 @@ from compoundlab.composition.display import ShownAsChart
 class Scoreboard(ShownAsChart):
     """``table`` has group, name, the column ``measure``, low, high and n, and may have coverage, p and published."""
 
-    P_TESTS = "of a paired test"
+    P_TESTS = "(paired)"
     title: str
     about: str
     measure: str

@@ -22,7 +22,7 @@ MAX_CATEGORIES = 15  # the commonest
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Difficulty(ShownAsChart):
-    P_TESTS = "between groups"
+    P_TESTS = "vs. others"
     about: str
     # One row a group: property, group, values, rho, low, high, n, p, and p_holm, corrected for the number of tests.
     table: pl.DataFrame

@@ -19,7 +19,7 @@ MIN_ITEMS = 4
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Correlations(ShownAsChart):
-    P_TESTS = "against the best"
+    P_TESTS = "vs. best"
     side: str
     credit: str
     # One row a predictor: rho, low, high, n, coverage, and p, Steiger's test against the best on their common items.

@@ -21,7 +21,7 @@ from compoundlab.spaces.space import Space
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Variants(ShownAsChart):
-    P_TESTS = "against the best"
+    P_TESTS = "vs. best"
     credit: str
     table: pl.DataFrame  # space, function, rho, low, high, n, coverage, p
 

@@ -112,13 +112,15 @@ def _located(space: Space, table: pl.DataFrame, singular: bool) -> Iterator[tupl
 def _rows(space: Space, words: tuple[str, ...], singular: bool) -> list[int | None]:
     """Spreadsheets capitalise, and in cased vectors Melting and Pot are names.
 
-    So outside German a row is read in lower case, unless its compound is commoner as given, like White_House.
+    So outside German a row is read in lower case, if the space has its compound so. A closed compound that is commoner
+    as given keeps its capital, for it may be German in a space whose language no one has named.
     """
     given = [space.vocabulary.find(word, singular=singular) for word in words]
     if space.language == "de" or given[2] is None or "".join(words).islower():
         return given
     lower = [space.vocabulary.find(word.lower(), singular=singular) for word in words]
-    if lower[2] is None or lower[2] > given[2] or not space.words[lower[2]].islower():
+    word = "" if lower[2] is None else space.words[lower[2]]
+    if not word.islower() or (word.isalpha() and space.vocabulary.rows[word] > given[2]):
         return given
     return given if _written(space).get((given[0], given[1])) == given[2] else lower  # the space's own list is exact
 

@@ -76,6 +76,8 @@ def load_ratings(
 
 
 def _numbers(table: pl.DataFrame, name: str) -> pl.Series:
+    alike = [own for own in table.columns if own.strip().casefold() == name.strip().casefold()]
+    name = alike[0] if len(alike) == 1 else name
     check_choice("column", name, table.columns)
     column = table[name]
     if column.dtype != pl.Null and not column.dtype.is_numeric():

@@ -117,7 +117,7 @@ def _header_and_rows(text: str, path: Path) -> tuple[list[str], list[tuple[int, 
             raise InputError(
                 f"{path}, line {line} is not a header with modifier and head, nor do the rows give modifier, "
                 f"head and compound in that order: {', '.join(filter(None, first))}. "
-                "Name the columns modifier and head, or the one with whole compounds compound."
+                "Name two columns “modifier” and “head”, or one “compound”."
             )
     return list(COLUMNS), rows
 
