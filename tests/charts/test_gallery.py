@@ -69,7 +69,7 @@ THREE_LISTS = ("comparison",)
 
 
 @pytest.mark.parametrize("name", FIGURES)
-def test_it_exports_redraws_and_is_made_again_by_its_own_lines(name, tmp_path, monkeypatch):
+def test_it_exports_redraws_and_is_made_again_by_its_own_lines(name, tmp_path):
     figure, folder = FIGURES[name](), Path(os.environ.get("COMPOUNDLAB_GALLERY", tmp_path))
     figure.to_dict(validate=True)
     stored = cl.load_figure(figure.export(folder / f"{name}.png", 96))
@@ -82,9 +82,9 @@ def test_it_exports_redraws_and_is_made_again_by_its_own_lines(name, tmp_path, m
     assert provenance["credits"] or name == "plane"
     assert ("is yours" in provenance["python"]) == (name == "fillings"), provenance["python"]
     if name != "fillings":
-        monkeypatch.chdir(tmp_path)
-        exec(provenance["python"], {})
-        assert cl.load_figure("recreated.svg").spec == stored.spec
+        again = tmp_path / "recreated.svg"
+        exec(provenance["python"].replace('"recreated.svg"', repr(str(again))), {})
+        assert cl.load_figure(again).spec == stored.spec
 
     narrow = cl.load_figure(figure.export(folder / f"{name}-column.png", 96, column=True))
     assert size(narrow.stored_svg)[0] <= theme.COLUMN * (1.35 if name in THREE_LISTS else 1.12)
