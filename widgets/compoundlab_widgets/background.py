@@ -20,9 +20,11 @@ class Background:
                 self._thread = threading.Thread(target=self._run, daemon=True)
                 self._thread.start()
 
-    def join(self) -> None:
+    def join(self, seconds: float | None = None) -> bool:
+        """Whether the thread has ended."""
         if (thread := self._thread) is not None:
-            thread.join()
+            thread.join(seconds)
+        return thread is None or not thread.is_alive()
 
     def _run(self) -> None:
         while True:

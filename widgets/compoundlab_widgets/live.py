@@ -14,6 +14,7 @@ from compoundlab.exploration.compounds import Compound
 from compoundlab.exploration.exploring import composed, explore, target_of
 from compoundlab.exploration.result import Exploration
 from compoundlab.spaces.space import Space
+from compoundlab.spaces.umap_process import UMAP_PROCESS
 from compoundlab_widgets.background import Background
 from compoundlab_widgets.status import Status
 
@@ -63,7 +64,7 @@ class LiveExploration:
         self._changed = threading.Condition()
         self._awaits_model = self._awaits_map = self._stopped = False
         self._fitter, self._mapper = Background(self._fit_step), Background(self._map_step)
-        atexit.register(self.close)
+        atexit.register(self._at_exit)
 
     def follow(self, settings: Settings) -> None:
         """Show the result at once if its models are ready, and otherwise have them fitted."""
@@ -92,8 +93,14 @@ class LiveExploration:
 
     def close(self) -> None:
         self.stop()
-        self._fitter.join()  # Python aborts if it exits while a thread is inside torch
-        atexit.unregister(self.close)
+        self._fitter.join()
+        atexit.unregister(self._at_exit)
+
+    def _at_exit(self) -> None:
+        """Python aborts if it exits while a thread is inside torch. UMAP is ended, so that no one waits for it."""
+        self.close()
+        while not self._mapper.join(0.1):
+            UMAP_PROCESS.stop()
 
     def _publish(self, found: Exploration | None) -> None:
         self.found, self.method, self._awaits_map = found, "pca", found is not None
