@@ -71,8 +71,9 @@ class SkipGram(Method):
         for epoch in resumed(Step(corpus.work, "training", corpus.joined.key, settings), weights, self.epochs):
             model.random.seed(self.seed + epoch)
             ends = {"start_alpha": rates[epoch], "end_alpha": rates[epoch + 1]}
+            text = str(_text_file(corpus))
             with _without_false_alarms():
-                model.train(corpus_file=str(_text_file(corpus)), total_words=total, epochs=1, **ends)
+                model.train(corpus_file=text, total_words=total, epochs=1, **ends)
         vectors = self._vectors(model) + model.syn1neg if self.add_contexts else self._vectors(model)
         words = corpus.words["word"][rows].to_list()
         return self.space(words, torch.from_numpy(vectors[[model.wv.key_to_index[word] for word in words]]))
