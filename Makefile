@@ -1,35 +1,37 @@
 PYTHON ?= python3
-BIN := .venv/bin
-# `make bench CORPUS=en-wiki/` also times joining and counting.
-# The release that the figures in docs/ were measured with. `make TORCH=torch lab` takes the newest.
-TORCH ?= torch==2.13.0
+VENV ?= .venv
+BIN := $(VENV)/bin
 
 ifneq ($(wildcard ../shared/mirror),)
 export COMPOUNDLAB_MIRROR ?= $(abspath ../shared/mirror)
 endif
 
-.PHONY: lab app test check wheel bench notebooks
+.PHONY: lab app test test-all check wheel bench notebooks
 
-lab: .venv/.installed
+lab: $(VENV)/.installed
 	$(BIN)/compoundlab lab notebooks $(ARGS)
 
-app: .venv/.installed
+app: $(VENV)/.installed
 	$(BIN)/pip install --quiet -e ".[app]"
 	$(BIN)/compoundlab app $(ARGS)
 
-test: .venv/.installed-dev
+test: $(VENV)/.installed-dev
+	$(BIN)/pytest -m "not slow" $(ARGS)
+
+test-all: $(VENV)/.installed-dev
 	$(BIN)/pytest $(ARGS)
 
-check: .venv/.installed-dev
+check: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-wheel: .venv/.installed
-	$(BIN)/python tests/installed/check.py "$(TORCH)" $(ARGS)
+wheel:
+	$(PYTHON) tests/installed/check.py $(ARGS)
 
-bench: .venv/.installed-dev
+# The peer gensim needs the conda route: make bench VENV=$CONDA_PREFIX. CORPUS=en-wiki/ also times joining and counting.
+bench: $(VENV)/.installed-dev
 	$(BIN)/pip install --quiet -e ".[peers]"
 	$(BIN)/python tests/benchmarks/everything.py
 	$(BIN)/python tests/benchmarks/search.py
@@ -46,14 +48,14 @@ bench: .venv/.installed-dev
 	$(BIN)/python tests/benchmarks/thesis_size.py
 	$(BIN)/python tests/benchmarks/composers.py $(ARGS)
 
-notebooks: .venv/.installed-dev
+notebooks: $(VENV)/.installed-dev
 	$(BIN)/python tests/notebooks/refresh.py $(ARGS)
 
-.venv/.installed: pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install "$(TORCH)" -e .
+$(VENV)/.installed: pyproject.toml
+	test -d $(VENV)/conda-meta || $(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install -e .
 	touch $@
 
-.venv/.installed-dev: .venv/.installed
-	$(BIN)/pip install "$(TORCH)" -e ".[app,cluster,dev,pretrained,spacy]"
+$(VENV)/.installed-dev: $(VENV)/.installed
+	$(BIN)/pip install -e ".[app,cluster,dev,pretrained,spacy]"
 	touch $@

@@ -26,7 +26,7 @@ def arguments(description: str) -> argparse.ArgumentParser:
 def train(sources: argparse.Namespace) -> Space:
     """To fit in 7 MB, rare words stay only if they are compounds that people will look for, or their parts."""
     corpus = cl.Corpus(sources.corpus, language="de", work=sources.work)
-    space = cl.build_space(corpus, name="de-wiki", provenance={"credits": CREDITS})
+    space = cl.build_space(corpus, "skip-gram", name="de-wiki", provenance={"credits": CREDITS})
     assert space.lexicon is not None and space.compounds is not None
     word, seen = pl.col("word"), pl.col("occurrences")
     is_listed = word.is_in(embedded_lexicon().words.filter(pos="noun")["lemma"].implode())

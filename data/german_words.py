@@ -29,9 +29,7 @@ def frequencies(corpus: Path, pipeline: str) -> dict[str, float]:
         [line for part in block for line in part.text.split("\n")] for block in blocks(corpus_files(corpus), 10**7)
     )
     texts = (pl.Series("word", batch) for batch in lines)
-    inside = (
-        text.str.replace(r"^\W*\w+", "").str.extract_all(r"\p{L}+").explode(empty_as_null=False) for text in texts
-    )
+    inside = (text.str.replace(r"^\W*\w+", "").str.extract_all(r"\p{L}+").explode() for text in texts)
     counts = dict(pl.concat(inside).drop_nulls().value_counts(sort=True).rows())
     ranked = [word for word in read_pipeline(pipeline).words if word.isalpha()]
     at_rank, knee = np.array(list(counts.values())), 50_000  # past the knee the corpus is too small to say

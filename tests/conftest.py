@@ -7,12 +7,20 @@ from pathlib import Path
 import polars as pl
 import pytest
 import torch
+from driver import CHROMIUM
 from hypothesis import settings
 
 import compoundlab as cl
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gensim") and not find_spec("gensim"):
+        pytest.skip("gensim is not installed; environment.yml has it")
+    if item.get_closest_marker("browser") and CHROMIUM is None:
+        pytest.skip("no Chromium on PATH or in COMPOUNDLAB_CHROMIUM")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -46,7 +46,7 @@ def test_the_app_listens_on_loopback_or_wants_a_token(run, monkeypatch, options,
         (["figure", "nothing.zip"], "There is no file"),
         (["app", "--space", "nothing"], "neither a file nor"),
         (["build", "nowhere", "--out", "a.space"], "does not exist"),
-        (["build", "sotu", "--out", "a.space", "--weighting", "lmi"], "Unknown setting of skip-gram"),
+        (["build", "sotu", "--out", "a.space", "--epochs", "1"], "Unknown setting of counts"),
         (["build", "corpus.txt", "--out", "corpus.txt"], "ends in .space"),
     ],
 )
@@ -57,7 +57,7 @@ def test_mistakes_get_one_line(run, arguments, cause):
 def test_build_then_explore(run, tmp_path, capsys):
     (tmp_path / "corpus.txt").write_text("Olive oils are made from the olive, and oil is good.\n" * 50)
     (tmp_path / "list.csv").write_text("modifier,head\nolive,oil\n")
-    assert not run("build", "corpus.txt", "--compounds", "list.csv", "--out", "my.space", "--epochs", "1")
+    assert not run("build", "corpus.txt", "--compounds", "list.csv", "--out", "my.space")
     assert {file.name for file in tmp_path.iterdir()} == {"corpus.txt", "list.csv", "my.space"}
     assert cl.load_compounds(tmp_path / "my.space")["occurrences"].to_list() == [50]
     assert not run("explore", "olive oil", "--space", "my.space", "--composer", "addition")

@@ -50,6 +50,7 @@ def test_a_process_that_dies_is_explained():
         list(workers.results([partial(os._exit, 1)], "processes"))
 
 
+@pytest.mark.slow
 def test_processes_and_a_cluster_give_the_local_results(text, client):
     here = answers(text, "here", "here")
     assert len(here[2]) == 2
@@ -57,6 +58,7 @@ def test_processes_and_a_cluster_give_the_local_results(text, client):
     assert answers(text, "address", client.scheduler.address) == here
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("task", ["Reading shards", "Counting", "Finding paths"])
 def test_a_killed_worker_changes_nothing(text, client, task):
     victims = list(client.run(os.getpid).values())[:1]
@@ -70,6 +72,7 @@ def test_a_killed_worker_changes_nothing(text, client, task):
     assert not victims and there == answers(text, "here", "here")
 
 
+@pytest.mark.slow
 def test_a_sweep_survives_a_killed_worker(toy, client, tmp_path, monkeypatch):
     victims, grid = list(client.run(os.getpid).values())[:1], {"dropout": [0, 0.1, 0.2, 0.3, 0.4, 0.5]}
 
@@ -84,6 +87,7 @@ def test_a_sweep_survives_a_killed_worker(toy, client, tmp_path, monkeypatch):
     assert not victims and torch.allclose(*(board["cosine"].to_torch() for board in boards), atol=1e-5)
 
 
+@pytest.mark.slow
 def test_a_long_sweep_moves_to_local_processes(toy, tmp_path, monkeypatch):
     monkeypatch.setenv("COMPOUNDLAB_CACHE", str(tmp_path))
     monkeypatch.setattr("compoundlab.composition.trials.WORTH_PROCESSES", 0)
@@ -102,6 +106,7 @@ def test_a_long_sweep_moves_to_local_processes(toy, tmp_path, monkeypatch):
     assert len(board.runs) == 3 and told[-1] == "2 of 2 finished"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("task", "module", "job"), [("Reading shards", tokens, "encode"), ("Counting", pairs, "count_window")]
 )

@@ -139,8 +139,8 @@ def build(
     parse: Annotated[bool, Option(help="Have the tagger find dependencies too.")] = False,
     cluster: Cluster = None,
     method: Annotated[
-        str, _of_method("skip-gram, cbow, fasttext, counts, glove, induced or contextual.")
-    ] = "skip-gram",
+        str, _of_method("counts, glove, induced or contextual; with gensim also skip-gram, cbow or fasttext.")
+    ] = "counts",
     dimensions: Annotated[int | None, _of_method("Length of a vector.")] = None,
     window: Annotated[int | None, _of_method("Context words on each side.")] = None,
     epochs: Annotated[int | None, _of_method("Passes over the corpus.")] = None,

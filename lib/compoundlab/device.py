@@ -32,13 +32,17 @@ def _checked(name: str) -> torch.device:
 
 def has_fast_int8(device: torch.device) -> bool:
     """Without VNNI instructions torch multiplies 8-bit matrices in a plain loop. A GPU has no need of them."""
-    return device.type == "cpu" and torch.backends.mkldnn.is_available() and torch.cpu._is_vnni_supported()
+    return device.type == "cpu" and _processor_has("avx512_vnni")
 
 
 def has_fast_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported()
+    return _processor_has("avx512_bf16")
+
+
+def _processor_has(instructions: str) -> bool:
+    return torch.backends.mkldnn.is_available() and torch.cpu.get_capabilities().get(instructions, False)
 
 
 def free_memory(device: torch.device) -> int:

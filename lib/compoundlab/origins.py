@@ -14,10 +14,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from functools import cache, wraps
 from pathlib import PurePath
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
-P = ParamSpec("P")
-R = TypeVar("R")
 Facts = dict[str, tuple[str, Any]]  # a kind, such as "spaces", and an entry; each under its own text, so none repeats
 
 MAX_ITEMS = 200  # of a list that is written out
@@ -62,7 +60,7 @@ def origin_of(value: object) -> Call | None:
     return _origins.get(id(value))
 
 
-def set_origin(value: R, call: Call | None) -> R:
+def set_origin[R](value: R, call: Call | None) -> R:
     if call is not None:
         key = id(value)
         with suppress(TypeError):  # a list or a dict can't be watched
@@ -91,7 +89,7 @@ def unnoted() -> Iterator[None]:
         _noted.reset(token)
 
 
-def recorded(function: Callable[P, R], callee: str | None = None) -> Callable[P, R]:
+def recorded[**P, R](function: Callable[P, R], callee: str | None = None) -> Callable[P, R]:
     """Marks a public function, method or ``__init__``."""
     is_new = function.__name__ == "__init__"
 

@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
 
-T = TypeVar("T")
 # Called with the share done (None if unknown) and a line of text. Raising in it stops the work.
 Progress = Callable[[float | None, str], None]
 
@@ -39,7 +37,7 @@ def reporting_to(progress: Progress | bool) -> Iterator[None]:
         _listener.reset(token)
 
 
-def tracked(items: Iterable[T], task: str, total: int | None = None) -> Iterator[T]:
+def tracked[T](items: Iterable[T], task: str, total: int | None = None) -> Iterator[T]:
     listener = _listener.get()
     with progress_bar(listener, task) as report:
         for done, item in enumerate(items):

@@ -7,7 +7,7 @@ import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
-from compoundlab.errors import InputError
+from compoundlab.errors import Unavailable
 from compoundlab.storage import atomic, shipped
 
 # Voilà's page links icon fonts on the web. Nothing here uses them, and without a connection they would hold it up.
@@ -34,7 +34,7 @@ def serve_lab(folder: Path, browser: bool, port: int | None) -> None:
 def serve_app(space: str, host: str, browser: bool, port: int | None) -> None:
     """Voilà runs no code but the page's. Beyond loopback it also wants the token that it prints."""
     if find_spec("voila") is None:
-        raise InputError("The app needs Voilà: pip install voila")
+        raise Unavailable("The app needs Voilà: pip install voila")
     import nbformat
     from voila.app import Voila
 

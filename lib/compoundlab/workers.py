@@ -8,12 +8,11 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
 from compoundlab.errors import InputError
 from compoundlab.memory import free_main_memory
 
-T = TypeVar("T")
 Workers = Executor | str | Any  # an executor, a Dask client or its scheduler's address, or one of the names below
 HERE, THREADS, PROCESSES = "here", "threads", "processes"
 PATIENCE = 2.0  # seconds; less work than this is done before processes would have started
@@ -30,9 +29,7 @@ def check_workers(workers: Workers | None) -> None:
         )
 
 
-def results(
-    jobs: Iterable[Callable[[], T]], workers: Workers | None = None, threads: bool = False
-) -> Generator[T, None, None]:
+def results[T](jobs: Iterable[Callable[[], T]], workers: Workers | None = None, threads: bool = False) -> Generator[T]:
     """What each job returns, in their order. Only a few are made ahead, so there may be any number.
 
     By default the jobs run here for a moment, on ``threads`` if they suit those. What is left then goes to
@@ -55,7 +52,7 @@ def results(
         yield from _spread(chain(first, waiting), workers)
 
 
-def _spread(jobs: Iterator[Callable[[], T]], workers: Workers) -> Iterator[T]:
+def _spread[T](jobs: Iterator[Callable[[], T]], workers: Workers) -> Iterator[T]:
     futures: deque[Future[T]] = deque()
     with _executor(workers) as (submit, size):
         try:

@@ -1,17 +1,14 @@
 """`compoundlab app` with two visitors at once, and an exported page."""
 
 import sys
-from pathlib import Path
 
 import pytest
+from driver import browse, enter, label, serve
 
 import compoundlab as cl
 from compoundlab.storage import read_container
 
-sys.path.insert(0, str(Path(__file__).parent))
-from driver import CHROMIUM, browse, enter, label, serve  # noqa: E402
-
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="no Chromium on PATH or in COMPOUNDLAB_CHROMIUM")
+pytestmark = [pytest.mark.slow, pytest.mark.browser]
 
 
 def test_two_visitors_share_an_empty_cache_and_nothing_else(tmp_path, monkeypatch):

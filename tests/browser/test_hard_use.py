@@ -1,15 +1,11 @@
 """Every widget in a narrow, dark window and by keyboard alone; then an interrupt and a restart."""
 
 import json
-import sys
-from pathlib import Path
 
 import pytest
+from driver import enter, label, run_cell, running
 
-sys.path.insert(0, str(Path(__file__).parent))
-from driver import CHROMIUM, enter, label, run_cell, running  # noqa: E402
-
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="no Chromium on PATH or in COMPOUNDLAB_CHROMIUM")
+pytestmark = [pytest.mark.slow, pytest.mark.browser]
 
 FIRST = """import compoundlab as cl
 from compoundlab_widgets import *

@@ -1,16 +1,12 @@
 """Notebook 01 in real JupyterLab, driven as a student would."""
 
-import sys
 import urllib.error
 import urllib.request
-from pathlib import Path
 
 import pytest
+from driver import browse, enter, label, run_cell, serve
 
-sys.path.insert(0, str(Path(__file__).parent))
-from driver import CHROMIUM, browse, enter, label, run_cell, serve  # noqa: E402
-
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="no Chromium on PATH or in COMPOUNDLAB_CHROMIUM")
+pytestmark = [pytest.mark.slow, pytest.mark.browser]
 
 
 @pytest.fixture(scope="module")

@@ -1,16 +1,11 @@
 """The widgets of notebooks 10 to 14 in real JupyterLab."""
 
-import sys
-from pathlib import Path
-
 import pytest
+from driver import label, run_cell, running
 
 import compoundlab as cl
 
-sys.path.insert(0, str(Path(__file__).parent))
-from driver import CHROMIUM, label, run_cell, running  # noqa: E402
-
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="no Chromium on PATH or in COMPOUNDLAB_CHROMIUM")
+pytestmark = [pytest.mark.slow, pytest.mark.browser]
 
 CELLS = [
     """import compoundlab as cl

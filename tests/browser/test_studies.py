@@ -1,14 +1,9 @@
 """The widgets of notebooks 06 to 09 in real JupyterLab."""
 
-import sys
-from pathlib import Path
-
 import pytest
+from driver import drag, label, run_cell, running
 
-sys.path.insert(0, str(Path(__file__).parent))
-from driver import CHROMIUM, drag, label, run_cell, running  # noqa: E402
-
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="no Chromium on PATH or in COMPOUNDLAB_CHROMIUM")
+pytestmark = [pytest.mark.slow, pytest.mark.browser]
 
 CELLS = [
     """import compoundlab as cl

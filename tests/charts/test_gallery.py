@@ -69,9 +69,15 @@ THREE_LISTS = ("comparison",)
 
 
 @pytest.mark.parametrize("name", FIGURES)
+def test_it_is_a_valid_chart_with_its_tables(name):
+    figure = FIGURES[name]()
+    assert figure.to_dict(validate=True) and any(map(len, figure.tables.values()))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", FIGURES)
 def test_it_exports_redraws_and_is_made_again_by_its_own_lines(name, tmp_path):
     figure, folder = FIGURES[name](), Path(os.environ.get("COMPOUNDLAB_GALLERY", tmp_path))
-    figure.to_dict(validate=True)
     stored = cl.load_figure(figure.export(folder / f"{name}.png", 96))
     assert stored.svg == stored.stored_svg
     assert stored.tables.keys() == figure.tables.keys() and any(map(len, stored.tables.values()))

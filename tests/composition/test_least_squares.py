@@ -43,6 +43,7 @@ def test_a_solution_is_the_default_unless_descent_is_asked_for(toy, toy_split, n
     assert (epochs(), epochs(max_epochs=2), epochs(max_epochs=2, warm_start=True)) == ([0], [1, 2], [0, 1, 2])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["w_addition", "dilation", "fulladd", "matrix", "addmask", "wmask"])
 def test_a_solution_is_as_good_as_the_thesiss_recipe_on_real_vectors(german, name):
     split = cl.make_split(cl.load_compounds(german))

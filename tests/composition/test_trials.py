@@ -77,6 +77,7 @@ def test_cross_validation_scores_each_compound_once_and_held_out(toy):
     assert report.table.filter(fold=2).drop("fold").equals(expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pool", [ThreadPoolExecutor, ProcessPoolExecutor])
 def test_workers_give_the_same_results(toy, pool, tmp_path, monkeypatch):
     grid = {"dropout": [0, 0.5]}

@@ -5,15 +5,11 @@ import numpy as np
 import polars as pl
 import pytest
 import torch
-from gensim.models import Word2Vec
 
 import compoundlab as cl
 
-SMALL = cl.SkipGram(dimensions=10, window=3, epochs=4)
 METHODS = [
-    SMALL,
-    cl.CBOW(10, 3, 4),
-    cl.FastText(10, 3, 4),
+    *(pytest.param(kind(10, 3, 4), marks=pytest.mark.gensim) for kind in (cl.SkipGram, cl.CBOW, cl.FastText)),
     cl.GloVe(4, epochs=200),
     cl.Counts(reduction="sparse"),
     cl.Counts(weighting="lmi", dimensions=2),
@@ -45,7 +41,24 @@ def test_cutting_the_vocabulary_spares_compounds_and_their_parts(topics):
     assert set(space.words) == {"olive_oil", "olive", "oil", "race_car", "race", "car", "road"}
 
 
+@pytest.mark.parametrize("method", ["skip-gram", "cbow", "fasttext"])
+def test_without_gensim_it_says_what_to_do_before_reading(tmp_path, monkeypatch, method):
+    monkeypatch.setitem(sys.modules, "gensim", None)
+    monkeypatch.setitem(sys.modules, "gensim.models", None)
+    corpus = cl.Corpus.of(["one two three"], work=tmp_path)
+    with pytest.raises(cl.InputError, match="environment.yml. The method counts works without it"):
+        cl.build_space(corpus, method)
+    assert not any(tmp_path.iterdir())
+
+
+def test_the_default_method_is_the_same_with_and_without_gensim(topics):
+    assert cl.build_space(topics).provenance["method"] == "counts"
+
+
+@pytest.mark.gensim
 def test_an_interrupted_build_resumes_after_its_last_epoch(topics, monkeypatch):
+    from gensim.models import Word2Vec
+
     calls, train, method = [], Word2Vec.train, cl.SkipGram(11, 3, 4)
 
     def interrupted_once(self, **settings):
@@ -117,6 +130,7 @@ def test_a_base_in_another_language_is_refused(topics):
         cl.build_space(topics, cl.Induced("de-wiki"))
 
 
+@pytest.mark.gensim
 def test_gensim_s_false_alarm_is_not_shown(monkeypatch, capsys):
     def train(*args, **options):
         print("Exception ignored in: 'gensim.models.word2vec_inner.our_dot_float'\nAnother message", file=sys.stderr)

@@ -19,7 +19,7 @@ def test_text_becomes_lemmas(tmp_path, spelled):
 
 def test_a_german_space_finds_its_compounds_and_passes_over_names():
     line = "Das Huhn sitzt im Käfig. Die Hühnerkäfige stehen am Berg, sagt Käfigberg."
-    space = cl.build_space(cl.Corpus.of([line] * 30, language="de"), cl.SkipGram(8, 2, 1))
+    space = cl.build_space(cl.Corpus.of([line] * 30, language="de"), cl.Counts(2, dimensions=8))
     assert cl.load_compounds(space).select("modifier", "head", "compound", "occurrences").rows() == [
         ("Huhn", "Käfig", "Hühnerkäfig", 30)
     ]

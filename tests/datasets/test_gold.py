@@ -54,7 +54,8 @@ def test_the_registry_follows_the_manifest(mirror):
         line.split("\t")[0]: line.split("\t") for line in (mirror / "manifest.tsv").read_text("utf-8").splitlines()
     }
     used = [(file, gold) for gold in cl.GOLD_SETS.values() for file in gold.files]
-    assert {file.name for file, _ in used} == listed.keys() - {"file"}
+    in_sentences = {name for name in listed if name.startswith(("semeval2022/", "nctti/sentids", "nctti/data_pt"))}
+    assert {file.name for file, _ in used} == listed.keys() - {"file"} - in_sentences  # no study reads those
     for file, gold in used:
         assert [file.name, file.sha256, file.url, gold.terms] == listed[file.name][:4]
         assert listed[file.name][4] in gold.credit

@@ -19,7 +19,7 @@ def contents(site):
     return {file: hashlib.sha256(file.read_bytes()).digest() for file in files}
 
 
-def check(folder, from_git, pins):
+def check(folder, from_git):
     def run(*command):
         return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
@@ -34,7 +34,6 @@ def check(folder, from_git, pins):
         programs / "pip",
         "install",
         "--quiet",
-        *pins,
         f"git+{ROOT.as_uri()}" if from_git else next(folder.glob("*.whl")),
     )
     site = Path(run(programs / "python", "-c", "import compoundlab; print(compoundlab.__file__)").strip()).parents[1]
@@ -42,8 +41,10 @@ def check(folder, from_git, pins):
     before = contents(site)
 
     command = str(programs / "compoundlab")
-    assert "looks non-compositional" in run(command, "explore", "melting pot", "--out", "figure.html")
-    assert "is identical to the stored one" in run(command, "figure", "figure.html.bundle.zip")
+    assert "looks non-compositional" in run(command, "explore", "melting pot", "--out", "figure.pdf")
+    assert (folder / "figure.pdf").read_bytes().startswith(b"%PDF")
+    assert "is identical to the stored one" in run(command, "figure", "figure.pdf.bundle.zip")
+    assert "Saved" in run(command, "build", "sotu", "--out", "mine.space")
     run(programs / "python", "-c", "from compoundlab_widgets import *; Explorer('Löwenzahn').table, TimeTravel().table")
     with serve(folder, [command, "lab", str(folder / "course")]) as address:
         start, token = address.split("/lab/")[0], address.split("?")[1]
@@ -56,5 +57,5 @@ def check(folder, from_git, pins):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
-        check(Path(name).resolve(), "--git" in sys.argv, [word for word in sys.argv[1:] if word != "--git"])
-    print("The installed package works.")
+        check(Path(name).resolve(), "--git" in sys.argv)
+    print(f"The installed package works under Python {sys.version.split()[0]}.")

@@ -54,6 +54,7 @@ def test_mixed_training_is_scored_on_the_same_compounds_and_dictionary(german, t
         lab.mixed_training(toy)
 
 
+@pytest.mark.slow
 def test_subword_vectors_leak_spelling(german, fasttext):
     whole, subword = lab.spelling_leakage(german, fasttext, ["addition"]).runs
     assert whole.report.scores["compound"].equals(subword.report.scores["compound"])

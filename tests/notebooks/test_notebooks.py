@@ -28,6 +28,7 @@ def skipped(outputs):
     return sum("This cell is skipped" in out.get("text", "") for out in outputs)
 
 
+@pytest.mark.slow
 @each_notebook
 def test_it_runs_cleanly_and_draws_a_figure(path, monkeypatch):
     monkeypatch.setenv("COMPOUNDLAB_MIRROR", str(Path(os.environ.get("COMPOUNDLAB_MIRROR", "none")).resolve()))
@@ -36,6 +37,7 @@ def test_it_runs_cleanly_and_draws_a_figure(path, monkeypatch):
     assert not (HAS_DOWNLOADS and skipped(outputs))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not HAS_DOWNLOADS, reason="the test above has run them without their downloads")
 @pytest.mark.parametrize(("number", "cells"), [(7, 0), (8, 3), (10, 11)])
 def test_offline_it_skips_what_it_must_and_says_so(number, cells, monkeypatch, tmp_path):

@@ -30,6 +30,7 @@ def test_the_baselines_by_hand(number, expected):
     assert "".join(cl.fit_relations(train, None, f"baseline-{number}").predict(test)) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by", ["random", "both"])
 def test_the_baselines_reproduce_table_7_11(mirror, by):
     found = cl.compare_relations("tratz-fine", [f"baseline-{n}" for n in range(1, 9)], by, seeds=10).table
@@ -52,7 +53,7 @@ def test_each_model_learns_a_relation_that_its_input_shows(toy, labelled, toy_pa
     ("name", "settings", "peer"),
     [
         ("knn", {}, KNeighborsClassifier(12, weights="distance")),
-        ("logistic", {"C": 3}, LogisticRegression(C=3)),
+        ("logistic", {"C": 3}, LogisticRegression(alpha=1 / 3)),
         ("svm", {"C": 3}, LinearSVC(C=3)),
     ],
 )

@@ -35,6 +35,7 @@ def test_a_missing_pipeline_gives_the_install_command():
         cl.load_space("xx_core_news_lg")
 
 
+@pytest.mark.slow
 def test_the_german_pipeline(fasttext):
     assert (len(fasttext), fasttext.dimensions, fasttext.kind) == (500_000, 300, "subword")
     assert cl.load_compounds(fasttext).filter(compound="Eselsbrücke").row(0)[:2] == ("Esel", "Brücke")

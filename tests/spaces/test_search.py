@@ -48,6 +48,12 @@ def test_words_that_rounding_cannot_tell_apart_are_still_ranked():
     assert index.search(query, 5)[1].tolist() == (query @ vectors.T).topk(5).indices.tolist()
 
 
+@pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx512_vnni"), reason="the processor has no AVX-512 VNNI")
+def test_real_vectors_take_the_fast_path(english, monkeypatch):
+    monkeypatch.delattr(Index, "_plain")
+    assert english.search(english.vectors[:300], 10)[1][:, 0].tolist() == list(range(300))
+
+
 def test_real_vectors_give_the_plain_result(english):
     queries = english.vectors[::200]
     torch.testing.assert_close(english.search(queries, 10)[0], (queries @ english.vectors.T).topk(10).values)

@@ -119,6 +119,7 @@ def test_limit_reads_the_first_words_of_a_file_that_is_too_large(load):
     assert_same(load(binary(), "v.bin", limit=3), WORDS[:3], VECTORS[:3])
 
 
+@pytest.mark.gensim
 @pytest.mark.parametrize("name", ["out.txt", "out.vec.gz", "out.bin"])
 def test_an_export_is_read_by_gensim_and_comes_back(tmp_path, name):
     from gensim.models import KeyedVectors

@@ -66,6 +66,7 @@ def test_every_widget_is_here():
     assert {*VIEWS, "Labeller"} == set(widgets.__all__)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", VIEWS)
 def test_the_lines_give_the_same_view(name, tmp_path):
     first = VIEWS[name]()

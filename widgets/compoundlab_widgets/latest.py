@@ -4,21 +4,18 @@ import atexit
 import threading
 from collections.abc import Callable
 from functools import partial
-from typing import Generic, TypeVar
 
 from compoundlab.errors import InputError
 from compoundlab.progress import reporting_to
 from compoundlab_widgets.background import Background
 from compoundlab_widgets.status import Status
 
-T = TypeVar("T")
-
 
 class _Outdated(Exception):
     pass
 
 
-class Latest(Generic[T]):
+class Latest[T]:
     """Calls ``show`` with the result of the newest request, or with None if it failed. Older ones are abandoned."""
 
     def __init__(self, show: Callable[[T | None], None], interrupt: Callable[[], None] = lambda: None) -> None:

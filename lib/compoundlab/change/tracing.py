@@ -94,7 +94,7 @@ class _Period:
     counts: Cooccurrences
 
     @classmethod
-    def of(cls, part: Corpus, rows: list[str], contexts: list[str], targets: pl.DataFrame) -> "_Period":
+    def of(cls, part: Corpus, rows: list[str], contexts: list[str], targets: pl.DataFrame) -> _Period:
         part.min_count = 1  # so that every period joins the same compounds
         joined = part.attested.join(part.words, left_on="compound", right_on="word")
         pairs = [joined, part.discover(significant=False)] if part.has_classes else [joined]

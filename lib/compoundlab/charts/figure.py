@@ -1,7 +1,5 @@
 """A chart that knows its data and how it was made."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial, wraps
 from pathlib import Path
@@ -77,7 +75,7 @@ def _is_heading(row: dict[str, Any]) -> bool:
     return any(part.get("data") == {"name": "heading"} for part in [row, *row.get("hconcat", [])])
 
 
-def charted(draw: Callable[P, Figure], callee: str = ".chart") -> Callable[P, Figure]:
+def charted[**P](draw: Callable[P, Figure], callee: str = ".chart") -> Callable[P, Figure]:
     """Marks the function behind a result's ``chart()``. Unless it names its tables, the result's is the one."""
 
     @wraps(draw)

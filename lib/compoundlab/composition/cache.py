@@ -31,7 +31,7 @@ def _code(kind: type) -> str:
     try:
         files = [Path(inspect.getfile(kind)), Path(networks.__file__), *sorted(Path(__file__).parent.glob("*.py"))]
         return kind.__qualname__ + hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
-    except (OSError, TypeError):  # a composer defined in a notebook is not trusted across runs or definitions
+    except OSError, TypeError:  # a composer defined in a notebook is not trusted across runs or definitions
         return uuid.uuid4().hex
 
 

@@ -1,7 +1,5 @@
 """A fitted composer, together with its space and what it has seen."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property

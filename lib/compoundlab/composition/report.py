@@ -52,14 +52,14 @@ class Report:
         drawn = [_scores(ranks[rows], cosines[rows]) for rows in _resamples(len(ranks))]
         return {name: interval(np.concatenate([scores[name] for scores in drawn])) for name in drawn[0]}
 
-    def compare(self, other: "Report") -> pl.DataFrame:
+    def compare(self, other: Report) -> pl.DataFrame:
         """This model minus the other on the compounds that both scored: paired bootstrap and permutation test."""
         if (self.space, self.dictionary_size) != (other.space, other.dictionary_size):
             raise InputError("The two reports were ranked in different spaces or against different dictionaries.")
         return paired(self.scores, other.scores)
 
     @recorded
-    def where(self, condition: pl.Expr) -> "Report":
+    def where(self, condition: pl.Expr) -> Report:
         """The report for those of the compounds that meet a condition on their columns."""
         kept = self.scores.select(condition).to_series()
         if not kept.any():

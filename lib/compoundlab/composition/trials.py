@@ -1,7 +1,5 @@
 """Running many fits: here, on local processes or on a cluster. Finished ones are kept on disk."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress

@@ -28,7 +28,7 @@ NAME_WEIGHT = 0.05  # what a capitalised occurrence counts when the vocabulary i
 @recorded
 def build_space(
     corpus: Corpus | Source,
-    method: Method | str = "skip-gram",
+    method: Method | str = "counts",
     *,
     name: str | None = None,
     max_words: int | None = None,
@@ -46,6 +46,7 @@ def build_space(
     method = method_named(method, corpus.language) if isinstance(method, str) else method
     if not isinstance(method, Method):
         raise InputError(f"method is one such as cl.Counts(), or one of these names: {', '.join(METHODS)}.")
+    method.require()
     if max_words is not None:
         check_whole("max_words", max_words, 1)
     space = method.build(

@@ -1,7 +1,5 @@
 """A corpus, and what can be asked of it. Each answer is worked out on first use, and its steps are kept on disk."""
 
-from __future__ import annotations
-
 import copy
 import hashlib
 import os

@@ -80,10 +80,10 @@ def runs(starts: Ints, lengths: Ints) -> Ints:
 def _split(texts: list[str], language: Language) -> tuple[pl.Series, Ints, Ints, Ints]:
     """Cutting at spaces is cheap, so the language's rules are applied only to the distinct chunks."""
     cut = pl.Series([" \n " + text.replace("\n", " \n ") for text in texts]).str.split(" ")
-    chunks = cut.explode(empty_as_null=False)
+    chunks = cut.explode()
     codes, firsts = distinct(chunks)
     pieces = language.split(chunks[firsts])
-    forms = pieces.explode(empty_as_null=False)
+    forms = pieces.explode()
     numbers, new = distinct(forms)
     sizes = pieces.list.len().cast(pl.Int32).to_numpy()
     lengths = sizes.take(codes)

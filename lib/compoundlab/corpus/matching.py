@@ -18,7 +18,7 @@ class Matches(NamedTuple):
     end: Ints  # the last token
     compound: Ints  # the row in the list
 
-    def where(self, kept: np.ndarray) -> "Matches":
+    def where(self, kept: np.ndarray) -> Matches:
         return Matches(*(column[kept] for column in self))
 
     def overlap_next(self) -> np.ndarray:
@@ -36,7 +36,7 @@ class Matcher:
         spellings, length = _spellings(compounds, language, bool(types["tag"].count())), pl.col("keys").list.len()
         alone, spellings = spellings.filter(length == 1), spellings.filter(length > 1)
         single = alone["keys"].list.first(), alone["row"]
-        flat = spellings["keys"].explode(empty_as_null=False)
+        flat = spellings["keys"].explode()
         numbers, firsts = distinct(flat)
         keys = flat[firsts], pl.Series(np.arange(len(firsts), dtype=np.int32))
 
@@ -113,7 +113,7 @@ def _spellings(compounds: pl.DataFrame, language: Language, is_tagged: bool) -> 
         words=pl.concat_list(words.list.head(words.list.len() - 1), form),
         needs_mark=language.needs_mark(words.list.first(), words.list.last()),
     )
-    odd = table["words"].explode(empty_as_null=False).unique()
+    odd = table["words"].explode().unique()
     odd = odd.filter(odd.str.contains(r"\P{L}"))  # cat's is two tokens
     cut = words.list.eval(pl.element().replace(odd, language.split(odd).list.join(" ").str.strip_chars()))
     styles = [

@@ -7,13 +7,12 @@ from compoundlab.corpus.concordance import written
 from compoundlab.corpus.corpus import Corpus
 from compoundlab.corpus.encoding import Ints
 
-PASSAGE = 48  # tokens at most; a longer line is cut into equal parts
 
-
-def sample_occurrences(corpus: Corpus, rows: Ints, n: int) -> pl.DataFrame:
+def sample_occurrences(corpus: Corpus, rows: Ints, n: int, length: int = 48) -> pl.DataFrame:
     """Up to ``n`` occurrences of these rows of ``corpus.words``: word, text, and start and end in characters.
 
-    The passages are put in a random order, and each word takes its earliest. So the words share many of them.
+    A line of more than ``length`` tokens is cut into equal passages. They are put in a random order, and each word
+    takes its earliest. So the words share many of them.
     """
     wanted = np.zeros(len(corpus.joined.words), bool)
     wanted[rows] = True
@@ -23,14 +22,14 @@ def sample_occurrences(corpus: Corpus, rows: Ints, n: int) -> pl.DataFrame:
         schema={"word": pl.Int32, "lot": float, **dict.fromkeys(("shard", "at", "to", "first", "last"), int)}
     )
     for number, text in enumerate(corpus.joined.texts("Sampling occurrences")):
-        bounds = _passages(text.shard.lines)
+        bounds = _passages(text.shard.lines, length)
         passage = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))[text.at]
         lots = rng.random(len(bounds))[passage]
         at = np.flatnonzero(wanted[text.words] & (lots < latest[text.words]))
         to = text.ends[at] + 1
         columns = (text.words[at], lots[at], np.full(len(at), number), text.at[at], to, bounds[passage[at]])
         new = pl.DataFrame([*columns, np.maximum(bounds[passage[at] + 1], to)], kept.schema, orient="col")
-        kept = pl.concat([kept, new]).sort("lot", "at").group_by("word", maintain_order=True).head(n)
+        kept = pl.concat([kept, new]).sort("lot", "at").filter(pl.int_range(pl.len()).over("word") < n)
         full = kept.group_by("word").agg(pl.max("lot"), pl.len()).filter(pl.col("len") == n)
         latest[full["word"].to_numpy()] = full["lot"].to_numpy()
 
@@ -44,14 +43,14 @@ def sample_occurrences(corpus: Corpus, rows: Ints, n: int) -> pl.DataFrame:
     return pl.concat(found)
 
 
-def _passages(lines: Ints) -> Ints:
+def _passages(lines: Ints, length: int) -> Ints:
     """Where each passage starts, and the last one ends.
 
-    >>> _passages(np.array([0, 10, 110])).tolist()
+    >>> _passages(np.array([0, 10, 110]), 48).tolist()
     [0, 10, 43, 76, 110]
     """
     lengths = np.diff(lines).astype(np.int64)
-    parts = -(-lengths // PASSAGE)
+    parts = -(-lengths // length)
     line = np.repeat(np.arange(len(parts)), parts)
     within = np.arange(len(line)) - (np.cumsum(parts) - parts)[line]
     return np.append(lines[line] + within * lengths[line] // parts[line], lines[-1])

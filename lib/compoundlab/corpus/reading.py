@@ -109,7 +109,7 @@ def _records(stream: IO[str], file: File, size: int) -> Iterator[Passage]:
     for number, line in enumerate(stream, 1):
         try:
             record = json.loads(line) if line.strip() else {"text": None}
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             record = None
         yield from _document(record, file, f"line {number}", size)
 

@@ -31,7 +31,7 @@ def check(exercise: str, answer: Any, *given: Any) -> None:
             print(f"Not yet. {error}")
 
 
-def _verdict(task: "Exercise", answer: Any, given: tuple[Any, ...]) -> str:
+def _verdict(task: Exercise, answer: Any, given: tuple[Any, ...]) -> str:
     if task.is_open:
         return "Right." if task.judge(answer, *given) else f"Not yet. {task.hint}"
     if _agrees(answer, truth := task.judge(*given)):
@@ -53,13 +53,17 @@ def _has_stray_comma(answer: Any, example: Any) -> bool:
 
 def _is_like(answer: Any, example: Any) -> bool:
     if isinstance(example, tuple):
-        return isinstance(answer, tuple | list) and len(answer) == len(example) and all(map(_is_like, answer, example))
+        return (
+            isinstance(answer, tuple | list)
+            and len(answer) == len(example)
+            and all(map(_is_like, answer, example, strict=True))
+        )
     return isinstance(answer, str if isinstance(example, str) else Real)
 
 
 def _agrees(answer: Any, truth: Any) -> bool:
     if isinstance(answer, tuple | list):
-        return all(map(_agrees, answer, truth))
+        return all(map(_agrees, answer, truth, strict=True))
     if isinstance(answer, str):
         return token(answer).casefold() == token(truth).casefold()
     return abs(answer - float(truth)) <= TOLERANCE

@@ -49,6 +49,9 @@ GOLD_SETS = {
     "reddy": GoldSet(_files("reddy/ratings.txt"), read.reddy, _REDDY),
     "cordeiro": GoldSet(_CORDEIRO_FILES, read.cordeiro, _CORDEIRO),
     "the-280": GoldSet(_files("reddy/ratings.txt") + _CORDEIRO_FILES, read.the_280, f"{_REDDY}; {_CORDEIRO}"),
+    "nctti-synonyms": GoldSet(
+        _files("nctti/data_en.tsv"), read.nctti_synonyms, "Garcia, Kramer Vieira, Scarton, Idiart & Villavicencio 2021"
+    ),
     "farahmand": GoldSet(
         _files("farahmand/nonComp-judgments.csv"), read.farahmand, "Farahmand, Smith & Nivre 2015", "CC BY-SA 3.0"
     ),

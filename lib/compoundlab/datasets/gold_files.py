@@ -172,4 +172,9 @@ FILES = {
         ("wikidata-de/compounds.tsv", "tests/wikidata/wikidata_grouped_de.tsv",
          "71d803fcbe4bdff65821d0fbb379c05cbb08456384917e72a3ec1b6e4bbb5edb"),
     ),
+    **published(
+        "marcospln/nctti/98126bd4b848df91aedacd8dfcd0f44e71aaa210",
+        ("nctti/data_en.tsv", "data/data_en.tsv",
+         "06affd91590386de11a0bd865d369815cbd6f7dbff68e3bb886338719b928d29"),
+    ),
 }  # fmt: skip

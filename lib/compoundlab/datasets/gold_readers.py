@@ -42,6 +42,19 @@ def the_280(first: str, *others: str) -> pl.DataFrame:
     return pl.concat([reddy(first), cordeiro(*others)])
 
 
+def nctti_synonyms(text: str) -> pl.DataFrame:
+    """What people gave for each of the 280, alone or in a sentence, other than one of its own words."""
+    table = pl.read_csv(io.StringIO(text), separator="\t", infer_schema=False)
+    words = pl.col("compound").str.to_lowercase().str.split(" ")
+    given = pl.concat_str(pl.col("^Synonyms.*$"), separator=";", ignore_nulls=True).str.to_lowercase().str.split(";")
+    given = given.list.eval(pl.element().str.strip_chars().filter(pl.element().str.contains(r"\w")))
+    return check_table(
+        table.select(
+            modifier=words.list.first(), head=words.list.last(), synonyms=given.list.set_difference(words).list.sort()
+        )
+    )
+
+
 def farahmand(text: str) -> pl.DataFrame:
     """The rating is the share of the four judges who found the compound compositional."""
     rows = [(*words.split(), 1 - sum(map(int, votes)) / len(votes)) for words, *votes in _rows(text, ",")]

@@ -29,11 +29,7 @@ def load_paraphrases(source: Paraphrases = EMBEDDED) -> pl.DataFrame:
     if not isinstance(source, pl.DataFrame):
         check_choice("set of paraphrases", source, [EMBEDDED, *_GOLD])
         source = derived("paraphrases") if source == EMBEDDED else load_gold(source)
-    table = (
-        source.explode("paraphrases", empty_as_null=False).rename({"paraphrases": "paraphrase"})
-        if "paraphrases" in source
-        else source
-    )
+    table = source.explode("paraphrases").rename({"paraphrases": "paraphrase"}) if "paraphrases" in source else source
     if not {"modifier", "head"} <= set(table.columns) or not {"pattern", "paraphrase"} & set(table.columns):
         raise InputError(f"A table of paraphrases has modifier, head, and paraphrase or pattern, not {table.columns}.")
     if "paraphrase" not in table:
@@ -60,7 +56,7 @@ def paraphrase_rows(space: Space, paraphrases: pl.DataFrame, compounds: pl.DataF
 
     paraphrases = paraphrases.group_by("modifier", "head", maintain_order=True).head(MOST)
     wanted, phrases = set(pairs(compounds)), paraphrases["paraphrase"].str.split(" ")
-    known = rows(phrases.explode(empty_as_null=False).to_list())
+    known = rows(phrases.explode().to_list())
     found = [
         [*pair, *(known[word] for word in words), *[-1] * (LONGEST - len(words))]
         for pair, words in zip(pairs(paraphrases), phrases.to_list(), strict=True)

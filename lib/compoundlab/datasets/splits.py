@@ -1,7 +1,5 @@
 """Dividing a compound table into train, dev and test."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from typing import Literal

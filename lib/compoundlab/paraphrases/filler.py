@@ -1,7 +1,5 @@
 """Training the biLSTM on mined paraphrases, and asking it to fill a blank."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass

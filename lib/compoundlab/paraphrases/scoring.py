@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import product
-from os.path import commonprefix
+from itertools import product, takewhile
 
 import numpy as np
 import polars as pl
@@ -32,7 +31,7 @@ def word_match(first: str, second: str) -> float:
     >>> word_match("oil", "oil"), round(word_match("olive", "olives"), 3), word_match("of", "off")
     (1.0, 0.826, 0.0)
     """
-    shared = len(commonprefix([first, second]))
+    shared = sum(takewhile(bool, map(str.__eq__, first, second, strict=False)))
     return 1.0 if first == second else (2 * shared / (len(first) + len(second))) ** 2 * (shared >= MIN_PREFIX)
 
 

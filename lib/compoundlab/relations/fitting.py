@@ -74,7 +74,10 @@ def fit_relations(
     used = design.inputs if given is None else given
     chosen = space_for_words(words, space, used)
     reader = Inputs(used, chosen, paths, side_names == COMPOUND, design.learner.is_network)
-    features, codes = reader(words), torch.from_numpy(np.stack(list(map(_codes, gold, classes)), 1)).to(chosen.device)
+    features, codes = (
+        reader(words),
+        torch.from_numpy(np.stack(list(map(_codes, gold, classes, strict=True)), 1)).to(chosen.device),
+    )
 
     dev_words, dev_gold = (words.clear(), gold) if dev is None else _labelled(dev, names[:1])
     truth = _codes(dev_gold[:, 0], classes[0]) % (len(classes[0]) + 1)  # a label that train lacks comes last

@@ -1,7 +1,5 @@
 """How a pair of words becomes the numbers that a classifier reads."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -169,7 +167,7 @@ class Inputs:
                 tables.append(distinct.with_columns(feature=dependency.hearst()).drop_nulls())
             else:
                 features = pl.Series(list(map(forms[name], distinct["path"])), dtype=pl.List(pl.String))
-                tables.append(distinct.with_columns(feature=features).explode("feature", empty_as_null=False))
+                tables.append(distinct.with_columns(feature=features).explode("feature"))
         found = paths.join(pl.concat(tables).unique(), "path").group_by("row", "feature").agg(pl.sum("count"))
         if self._columns is None:
             common = found.group_by("feature").len().filter(pl.col("len") >= MIN_PAIRS)

@@ -1,7 +1,5 @@
 """The sets of labels that compounds can be given."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 

@@ -1,7 +1,5 @@
 """The dependency paths of many word pairs, and the forms in which classifiers and people read them."""
 
-from __future__ import annotations
-
 from functools import cache, cached_property, lru_cache
 
 import polars as pl

@@ -1,7 +1,5 @@
 """What a pretrained encoder makes of two words in a sentence. The vectors are kept on disk."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import re

@@ -90,13 +90,13 @@ class Classification(ShownAsChart):
         )
 
     @recorded
-    def where(self, condition: pl.Expr | pl.Series) -> "Classification":
+    def where(self, condition: pl.Expr | pl.Series) -> Classification:
         """The report for the rows that meet a condition."""
         if (kept := self.table.filter(condition)).is_empty():
             raise InputError("No pair meets the condition.")
         return replace(self, table=kept)
 
-    def compare(self, other: "Classification") -> pl.DataFrame:
+    def compare(self, other: Classification) -> pl.DataFrame:
         """This model's F1 minus the other's on the pairs that both scored: paired bootstrap and permutation test."""
         key = [*sides(self.table), "relation"]
         is_alike = self.table.schema == other.table.schema

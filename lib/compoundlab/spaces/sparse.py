@@ -1,7 +1,5 @@
 """A space whose dimensions are contexts, most of which a word never has."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import warnings

@@ -21,7 +21,7 @@ class UmapProcess:
         self._process: subprocess.Popen[str] | None = None
         self._lock = threading.Lock()
 
-    def start(self) -> "subprocess.Popen[str]":
+    def start(self) -> subprocess.Popen[str]:
         """Whoever will need a layout can call this early, so that umap-learn is imported meanwhile."""
         if self._process is None or self._process.poll() is not None:
             self.stop()
@@ -58,7 +58,7 @@ class UmapProcess:
             _end(process)
 
 
-def _end(process: "subprocess.Popen[str]") -> None:
+def _end(process: subprocess.Popen[str]) -> None:
     with suppress(OSError), process:  # which closes its pipes, and waits
         process.kill()
 

@@ -57,7 +57,7 @@ class Contextual(Method):
         parts = list(passages.iter_slices(PASSAGES_A_PART))
 
         def encode(part: pl.DataFrame) -> Part:
-            words, at = np.unique(part["word"].explode(empty_as_null=False).to_numpy(), return_inverse=True)
+            words, at = np.unique(part["word"].explode().to_numpy(), return_inverse=True)
             vectors = encoder().spans(part["text"].to_list(), part["start"].to_list(), part["end"].to_list())
             sums = vectors.new_zeros(len(words), vectors.shape[1]).index_add_(0, torch.from_numpy(at), vectors)
             return {"words": words, "sums": sums.numpy()}

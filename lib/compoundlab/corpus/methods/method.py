@@ -18,6 +18,9 @@ class Method:
     kind: ClassVar[str] = "whole-word"
     max_words: ClassVar[int | None] = None  # unless the user says otherwise
 
+    def require(self) -> None:
+        """Say that a package is missing, before a corpus is read."""
+
     def build(self, corpus: Corpus, rows: Ints) -> Space:
         """The vectors for these rows of ``corpus.words``, without the words that get none."""
         raise NotImplementedError

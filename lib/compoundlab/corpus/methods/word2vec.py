@@ -21,7 +21,7 @@ from compoundlab.corpus.methods.epochs import resumed
 from compoundlab.corpus.methods.method import Method
 from compoundlab.corpus.work import Step
 from compoundlab.device import require_memory
-from compoundlab.errors import check_whole
+from compoundlab.errors import Unavailable, check_whole
 from compoundlab.spaces.space import Space
 from compoundlab.storage import atomic
 
@@ -45,6 +45,9 @@ class SkipGram(Method):
     def __post_init__(self) -> None:
         for name in ("dimensions", "window", "epochs", "negative"):
             check_whole(name, getattr(self, name), 1, 10_000)
+
+    def require(self) -> None:
+        _gensim(self.name)
 
     def build(self, corpus: Corpus, rows: Ints) -> Space:
         counts = dict(corpus.words.iter_rows())
@@ -79,9 +82,7 @@ class SkipGram(Method):
         return self.space(words, torch.from_numpy(vectors[[model.wv.key_to_index[word] for word in words]]))
 
     def _model(self, words: int, **settings: Any) -> Any:
-        from gensim.models import Word2Vec
-
-        return Word2Vec(sg=1, **settings)
+        return _gensim(self.name).Word2Vec(sg=1, **settings)
 
     def _weights(self, model: Any) -> dict[str, np.ndarray]:
         return {"words": model.wv.vectors, "contexts": model.syn1neg}
@@ -100,9 +101,7 @@ class CBOW(SkipGram):
     name = "cbow"
 
     def _model(self, words: int, **settings: Any) -> Any:
-        from gensim.models import Word2Vec
-
-        return Word2Vec(sg=0, **settings)
+        return _gensim(self.name).Word2Vec(sg=0, **settings)
 
 
 @dataclass(frozen=True)
@@ -113,9 +112,7 @@ class FastText(SkipGram):
     kind = "subword"
 
     def _model(self, words: int, **settings: Any) -> Any:
-        import gensim.models
-
-        return gensim.models.FastText(sg=1, bucket=self._buckets(words), **settings)
+        return _gensim(self.name).FastText(sg=1, bucket=self._buckets(words), **settings)
 
     def _weights(self, model: Any) -> dict[str, np.ndarray]:
         return {"words": model.wv.vectors_vocab, "runs": model.wv.vectors_ngrams, "contexts": model.syn1neg}
@@ -126,6 +123,17 @@ class FastText(SkipGram):
 
     def _buckets(self, words: int) -> int:
         return min(20 * words, 2_000_000)
+
+
+def _gensim(method: str) -> Any:
+    try:
+        import gensim.models
+    except ImportError as error:
+        raise Unavailable(
+            f"The method {method} needs gensim, which is not installed. conda-forge has it for Python 3.14: in "
+            "compoundlab's folder, run micromamba create -f environment.yml. The method counts works without it."
+        ) from error
+    return gensim.models
 
 
 @contextmanager

@@ -1,7 +1,5 @@
 """The German words that the splitter knows. data/build_german_lexicon.py makes the two tables."""
 
-from __future__ import annotations
-
 from functools import cache
 from typing import NamedTuple
 
@@ -43,9 +41,7 @@ class Lexicon:
         """A lemma comes first. A spelling with ss for ß beats an inflected form only if its word is far commoner."""
         words, form = self.words.with_row_index("row").filter(pl.col("pos").is_in(kinds)), pl.col("form")
         lemmas = words.select("row", "frequency", form=pl.col("lemma").str.to_lowercase())
-        inflected = words.select("row", "frequency", form=pl.col("forms").str.split(" ")).explode(
-            "form", empty_as_null=False
-        )
+        inflected = words.select("row", "frequency", form=pl.col("forms").str.split(" ")).explode("form")
         swiss = pl.concat([lemmas, inflected]).filter(form.str.contains("ß"))
         swiss = swiss.with_columns(form.str.replace_all("ß", "ss"), pl.col("frequency") / 20)
         others = pl.concat([inflected.filter(form != ""), swiss]).sort("frequency", maintain_order=True)

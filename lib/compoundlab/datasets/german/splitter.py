@@ -5,8 +5,6 @@ from the number of compounds that the word has in that position, and for a word 
 The cut has to beat the chance that the letters merely spell two words, as in *Kar-ton*. Scores are log odds.
 """
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 from math import inf, log

@@ -1,11 +1,17 @@
-"""The GPU must give what the CPU gives."""
+"""The GPU must give what the CPU gives. Without one, a pretended GPU checks where the tensors are placed."""
 
 import pytest
 import torch
+from pretended_gpu import second_device
 
 import compoundlab as cl
 
-pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
+
+@pytest.fixture(autouse=True)
+def gpu():
+    with second_device():
+        yield
+    cl.set_device(None)
 
 
 @pytest.fixture
@@ -34,18 +40,21 @@ def test_a_model_composes_and_ranks_alike(toy, on_gpu, toy_split, tmp_path, name
     assert (gpu["rank"] - cpu["rank"]).abs().max() <= 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", cl.COMPOSERS)
 def test_fitting_reaches_the_same_loss(toy, on_gpu, toy_split, name):
     cpu, gpu = (cl.evaluate(cl.fit(name, s, toy_split), s, toy_split.test).summary for s in (toy, on_gpu))
     assert gpu["cosine_distance"] == pytest.approx(cpu["cosine_distance"], abs=0.02)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["lexfunc", "fulllex", "wmask", "multimatrix"])
 def test_the_thesiss_recipe_reaches_the_same_loss(toy, on_gpu, toy_split, name):
     cpu, gpu = (cl.fit(name, s, toy_split, recipe="thesis", max_epochs=20).history[-1] for s in (toy, on_gpu))
     assert gpu["dev_loss"] == pytest.approx(cpu["dev_loss"], abs=0.03)
 
 
+@pytest.mark.slow
 def test_the_laboratory_and_the_atlas(toy, on_gpu):
     from compoundlab import laboratory as lab
 
@@ -80,6 +89,7 @@ def test_compositionality_is_predicted_alike(toy, on_gpu):
     assert (cpu - gpu).abs().max() < 1e-3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in cl.RELATION_MODELS if name not in ("best", "hearst")])
 def test_relations_are_learned_alike(toy, on_gpu, labelled, toy_paths, name):
     fitted = [cl.fit_relations(labelled.train, labelled.dev, name, space=s, paths=toy_paths) for s in (toy, on_gpu)]
@@ -88,6 +98,7 @@ def test_relations_are_learned_alike(toy, on_gpu, labelled, toy_paths, name):
     assert fitted[1].features.dense.is_cuda and len(fitted[1].interpret("w1 w2").table) == 3
 
 
+@pytest.mark.slow
 def test_paraphrases_are_learned_alike(on_gpu, toy_split, toy_paraphrases):
     paraphraser = cl.Paraphraser(toy_paraphrases, on_gpu)
     assert paraphraser.fill("w5", "w8").table["pattern"][0] == "w0"
