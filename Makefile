@@ -41,6 +41,7 @@ bench: $(VENV)/.installed-dev
 	$(BIN)/python tests/benchmarks/ranking.py
 	$(BIN)/python tests/benchmarks/vector_files.py
 	$(BIN)/python tests/benchmarks/compositionality.py
+	$(BIN)/python tests/benchmarks/verdicts.py
 	$(BIN)/python tests/benchmarks/building.py
 	$(BIN)/python tests/benchmarks/scale.py
 	$(if $(CORPUS),$(BIN)/python tests/benchmarks/corpus.py $(CORPUS))

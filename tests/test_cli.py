@@ -22,7 +22,7 @@ def run(monkeypatch, tmp_path):
 
 def test_explore_prints_and_saves(run, tmp_path, capsys):
     assert not run("explore", "melting pot", "--out", "figure.svg")
-    assert "melting pot: looks non-compositional" in capsys.readouterr().out
+    assert "melting pot: idiomatic" in capsys.readouterr().out
     assert "UMAP map" in (tmp_path / "figure.svg").read_text(encoding="utf-8")
     assert not run("figure", "figure.svg.bundle.zip")
     assert "is identical to the stored one" in capsys.readouterr().out

@@ -3,6 +3,8 @@
 import runpy
 
 import polars as pl
+import pytest
+import torch
 
 import compoundlab as cl
 from compoundlab.storage import shipped
@@ -42,5 +44,25 @@ def test_the_german_space(german):
     assert not {"Innovation", "Deutschland", "Hamburg"} & set(compounds["compound"])
 
 
+@pytest.mark.parametrize(
+    ("name", "compounds", "fingerprint"),
+    [("en-everyday", 30_000, "69a25ce9efbbee6d"), ("de-everyday", 15_000, "5df961fc730fe095")],
+)
+def test_the_default_spaces(name, compounds, fingerprint):
+    space = cl.load_space(name)
+    assert space.fingerprint.startswith(fingerprint) and (space.kind, space.language) == ("whole-word", name[:2])
+    assert len(cl.load_compounds(space)) >= compounds and cl.load_compounds(space, 0)["occurrences"].min() == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["en-everyday", "de-everyday"])
+def test_the_shipped_fit_is_what_fitting_gives(name):
+    shipped_fit = cl.HeldOut("kernel", name)
+    model, split = cl.fit("kernel", name, shipped_fit.split), shipped_fit.split
+    rows = cl.cover(model.space, pl.concat([split.train[::50], split.test[::20]])).rows
+    assert torch.cosine_similarity(shipped_fit.compose_rows(rows), model.held_out_rows(rows)).min() > 0.995
+    assert torch.equal(shipped_fit.dictionary[0], model.dictionary)
+
+
 def test_the_data_keeps_to_its_limit():
-    assert sum(file.stat().st_size for file in shipped("data").glob("*.*")) < 40_000_000
+    assert sum(file.stat().st_size for file in shipped("data").glob("*.*")) < 85_000_000

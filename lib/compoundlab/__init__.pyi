@@ -54,10 +54,12 @@ from compoundlab.compositionality.variants import space_variants as space_varian
 from compoundlab.corpus.building import build_space as build_space
 from compoundlab.corpus.corpus import Corpus as Corpus
 from compoundlab.corpus.fusion import fuse as fuse
+from compoundlab.corpus.methods.blend import Blend as Blend
 from compoundlab.corpus.methods.contextual import Contextual as Contextual
 from compoundlab.corpus.methods.counts import Counts as Counts
 from compoundlab.corpus.methods.glove import GloVe as GloVe
 from compoundlab.corpus.methods.induced import Induced as Induced
+from compoundlab.corpus.methods.masked import Masked as Masked
 from compoundlab.corpus.methods.word2vec import CBOW as CBOW
 from compoundlab.corpus.methods.word2vec import FastText as FastText
 from compoundlab.corpus.methods.word2vec import SkipGram as SkipGram
@@ -83,6 +85,7 @@ from compoundlab.exploration.comparing import compare_neighbours as compare_neig
 from compoundlab.exploration.comparing import neighbour_quality as neighbour_quality
 from compoundlab.exploration.comparing import neighbourhood_overlap as neighbourhood_overlap
 from compoundlab.exploration.exploring import explore as explore
+from compoundlab.exploration.judging import judge as judge
 from compoundlab.laboratory.plane import Plane as Plane
 from compoundlab.laboratory.representations import Representations as Representations
 from compoundlab.paraphrases.filler import Paraphraser as Paraphraser

@@ -53,7 +53,7 @@ def lab(
 
 @app.command("app")
 def serve(
-    space: Annotated[str, Option(help="The space to start in: a name or a path.")] = "en-wiki",
+    space: Annotated[str, Option(help="The space to start in: a name or a path.")] = "en-everyday",
     host: Annotated[str, Option(help="Where to listen. Beyond this machine, visitors need a token.")] = "127.0.0.1",
     browser: Browser = True,
     port: Port = None,
@@ -61,7 +61,7 @@ def serve(
     """Serve the explorer and the atlas as a web page, without any code to see."""
     if (path := Path(space).expanduser()).exists():
         space = str(path.resolve())  # the page runs in another folder
-    if space != "en-wiki":
+    if space != "en-everyday":
         import compoundlab as cl
 
         cl.load_space(space)  # so that a slip shows here, and not to each visitor
@@ -120,7 +120,7 @@ def explore(
             print(f"{left[-45:]:>45}  {match}  {right[:45]}")
     if out is not None:
         if projection == "umap":
-            print("\nDrawing the map. The first time, UMAP compiles for up to a minute.", file=sys.stderr)
+            print("\nDrawing the map. The first time, UMAP compiles for some seconds.", file=sys.stderr)
         print(f"Saved {found.save(out, projection, dpi=dpi, column=column)}")
 
 
@@ -139,7 +139,10 @@ def build(
     parse: Annotated[bool, Option(help="Have the tagger find dependencies too.")] = False,
     cluster: Cluster = None,
     method: Annotated[
-        str, _of_method("counts, glove, induced or contextual; with gensim also skip-gram, cbow or fasttext.")
+        str,
+        _of_method(
+            "counts, glove, induced, contextual, masked or blend; with gensim also skip-gram, cbow or fasttext."
+        ),
     ] = "counts",
     dimensions: Annotated[int | None, _of_method("Length of a vector.")] = None,
     window: Annotated[int | None, _of_method("Context words on each side.")] = None,
@@ -151,9 +154,9 @@ def build(
     weighting: Annotated[str | None, _of_method("counts: raw, ppmi or lmi.")] = None,
     reduction: Annotated[str | None, _of_method("counts: sparse, svd, pca or hellinger.")] = None,
     base: Annotated[str | None, _of_method("induced: the space of the contexts.")] = None,
-    model: Annotated[str | None, _of_method("contextual: a Hugging Face encoder, by name or folder.")] = None,
+    model: Annotated[str | None, _of_method("contextual, masked: a Hugging Face encoder, by name or folder.")] = None,
     layer: Annotated[list[int] | None, _of_method("contextual: a layer to average. It can be repeated.")] = None,
-    occurrences: Annotated[int | None, _of_method("contextual: how many of each word are encoded.")] = None,
+    occurrences: Annotated[int | None, _of_method("contextual, masked: how many of each word are encoded.")] = None,
 ) -> None:
     """Make a space from a corpus, with compounds joined. Run it again to resume after an interrupt."""
     from compoundlab.corpus.building import build_space, method_named

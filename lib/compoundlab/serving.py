@@ -7,7 +7,9 @@ import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
+from compoundlab.charts.rendering import with_vega
 from compoundlab.errors import Unavailable
+from compoundlab.spaces.umap_process import compile_in_background
 from compoundlab.storage import atomic, shipped
 
 # Voilà's page links icon fonts on the web. Nothing here uses them, and without a connection they would hold it up.
@@ -16,6 +18,7 @@ IDLE = 3600  # seconds after which a visitor's kernel is ended, once their page 
 
 
 def serve_lab(folder: Path, browser: bool, port: int | None) -> None:
+    _warm_up()
     notebooks, folder = sorted(shipped("notebooks").glob("*.ipynb")), folder.expanduser()
     for notebook in notebooks:
         if not (folder / notebook.name).exists():
@@ -35,6 +38,7 @@ def serve_app(space: str, host: str, browser: bool, port: int | None) -> None:
     """Voilà runs no code but the page's. Beyond loopback it also wants the token that it prints."""
     if find_spec("voila") is None:
         raise Unavailable("The app needs Voilà: pip install voila")
+    _warm_up()
     import nbformat
     from voila.app import Voila
 
@@ -45,6 +49,14 @@ def serve_app(space: str, host: str, browser: bool, port: int | None) -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # with nothing else to serve
         nbformat.write(page, path := Path(folder, "compoundlab.ipynb"))
         Voila.launch_instance([str(path), *options, *["--token"] * (not _is_loopback(host))])
+
+
+def _warm_up() -> None:
+    """What a new install would otherwise do while the user waits for the first picture."""
+    compile_in_background()
+    widgets = find_spec("compoundlab_widgets")
+    assert widgets and widgets.origin
+    with_vega(Path(widgets.origin).with_name("panels.js"))
 
 
 def _trust(notebooks: list[Path]) -> None:

@@ -79,6 +79,13 @@ def write_container(path: str | Path, kind: str, tensors: dict[str, Tensor], hea
         temporary.chmod(mode)
 
 
+def read_header(path: Path) -> dict[str, Any]:
+    from safetensors import safe_open
+
+    with safe_open(path, "numpy") as file:
+        return json.loads((file.metadata() or {})["compoundlab"])
+
+
 def read_container(path: str | Path, kind: str) -> tuple[dict[str, Tensor], dict[str, Any]]:
     from safetensors import SafetensorError, safe_open
 
@@ -86,8 +93,8 @@ def read_container(path: str | Path, kind: str) -> tuple[dict[str, Tensor], dict
     if not path.is_file():
         raise InputError(f"There is no file {path}.")
     try:
+        header = read_header(path)
         with safe_open(path, "pt") as file:
-            header = json.loads((file.metadata() or {})["compoundlab"])
             tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 (not a dict)
     except (SafetensorError, KeyError, ValueError) as error:
         raise InputError(f"{path} is not a saved compoundlab {kind}, or it is cut off.") from error

@@ -8,7 +8,7 @@ from scipy import stats
 import compoundlab as cl
 from compoundlab.compositionality.statistics import with_interval
 
-ENCODER = "sentence-transformers/all-mpnet-base-v2"
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 PREDICTORS = {
     "ADD": {"method": "ADD"},
     "kernel": {"method": "kernel"},
@@ -34,18 +34,20 @@ def timed(work):
 if __name__ == "__main__":
     sets = {name: cl.load_ratings(name) for name in ("reddy", "the-280", "farahmand", "ladec")}
     for label in ("First call", "Again"):
-        print(f"{label}: {timed(lambda: cl.predict_compositionality('en-wiki', sets['the-280'])):.2f} s for the 280")
-    every = cl.load_compounds("en-wiki", 0)
-    print(f"{timed(lambda: cl.predict_compositionality('en-wiki', every)):.1f} s for {len(every):,}")
+        print(
+            f"{label}: {timed(lambda: cl.predict_compositionality('en-everyday', sets['the-280'])):.2f} s for the 280"
+        )
+    every = cl.load_compounds("en-everyday", 0)
+    print(f"{timed(lambda: cl.predict_compositionality('en-everyday', every)):.1f} s for {len(every):,}")
     for name, options in PREDICTORS.items():
-        found = (cell(cl.predict_compositionality("en-wiki", table, **options)) for table in sets.values())
+        found = (cell(cl.predict_compositionality("en-everyday", table, **options)) for table in sets.values())
         print(f"| {name} | {' | '.join(found)} |", flush=True)
     for side in ("modifier", "head"):
         found = (
-            cell(cl.predict_compositionality("en-wiki", sets[name]), side) for name in ("reddy", "the-280", "ladec")
+            cell(cl.predict_compositionality("en-everyday", sets[name]), side) for name in ("reddy", "the-280", "ladec")
         )
         print(f"| default, {side} | {' | '.join(found)} |")
-    for space in ("de-wiki", "de_core_news_lg"):
+    for space in ("de-everyday",):
         for name, sides in {
             "concrete-nn-printed": ("compound", "modifier", "head"),
             "ghost-nn-printed": ("modifier", "head"),

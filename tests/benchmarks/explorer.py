@@ -60,7 +60,7 @@ def visit(title):
         picture = time.perf_counter() - start
         label(page, "map", "UMAP map").wait_for()
         print(f"{title}: first picture {picture:.1f} s, UMAP {time.perf_counter() - start:.1f} s")
-        composable = cover(cl.load_space("en-wiki"), cl.load_compounds("en-wiki")).table
+        composable = cover(cl.load_space("en-everyday"), cl.load_compounds("en-everyday")).table
         compounds = composable["compound"].sample(60, seed=0).str.replace("_", " ")
         picks = [page.evaluate(PICK, text) for text in compounds if len(text) < 18]
         for panel in ("lists", "map"):

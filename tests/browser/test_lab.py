@@ -38,7 +38,7 @@ def test_typing_a_compound_and_clicking_a_point(lab):
     page.get_by_role("option", name="olive oil").wait_for()
     box.press("ArrowDown")
     box.press("Enter")
-    page.get_by_text("olive oil: looks compositional").first.wait_for()
+    page.get_by_text("olive oil: literal").first.wait_for()
     label(page, "map", "olive oil (observed)").wait_for()
 
     found = cl.explore("olive oil")

@@ -41,7 +41,7 @@ def test_the_figure_is_valid_and_exports(tmp_path):
     found.chart().to_dict(validate=True)
     shown = texts(found.save(tmp_path / "a.svg").read_bytes())
     assert {
-        "melting pot: looks non-compositional",
+        "melting pot: idiomatic",
         "UMAP map",
         "melting pot (observed)",
         "pot (head)",

@@ -37,9 +37,9 @@ def test_the_functions_by_hand(method, whole):
 def test_the_default_tells_idioms_and_sides_apart(english):
     asked = table("olive oil", "melting pot", "night owl", "polo shirt", "parsley cake", "olive oils", "Olive Oil")
     oil, pot, owl, shirt, cake, *others = cl.predict_compositionality(english, asked).select(SCORES).rows()
-    assert oil[2] > 0.7 > 0.1 > pot[2] and shirt[1] > shirt[0]
+    assert oil[2] > 3.5 > 1.5 > pot[2] and shirt[1] > shirt[0]
     assert "night owl" not in english and owl[0] > owl[1]
-    assert cake == (None, None, None) and others == [pytest.approx(oil)] * 2
+    assert cake[2] > 3 and others == [pytest.approx(oil)] * 2
 
 
 def test_a_score_does_not_depend_on_the_rest_of_the_table(english, rated):
@@ -51,7 +51,7 @@ def test_a_score_does_not_depend_on_the_rest_of_the_table(english, rated):
 def test_every_kind_of_space_is_scored(sotu, german, toy):
     for space in (cl.build_space(sotu, cl.Counts(reduction="sparse")), german, toy):
         compounds = cl.cover(space, cl.load_compounds(space)).table[:30]
-        assert cl.predict_compositionality(space, compounds)["compound_score"].is_between(0, 1).sum() == 30
+        assert cl.predict_compositionality(space, compounds)["compound_score"].is_between(0, 5).sum() == 30
 
 
 def test_a_learned_score_never_comes_from_its_own_rating(english, rated):

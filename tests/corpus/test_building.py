@@ -15,6 +15,7 @@ METHODS = [
     cl.Counts(weighting="lmi", dimensions=2),
     cl.Counts(contexts="nouns", reduction="pca", dimensions=2),
     cl.Counts(reduction="hellinger", dimensions=2),
+    cl.Blend([cl.Counts(dimensions=2), cl.Counts(1, dimensions=2)], dimensions=2),
 ]
 
 
@@ -41,7 +42,7 @@ def test_cutting_the_vocabulary_spares_compounds_and_their_parts(topics):
     assert set(space.words) == {"olive_oil", "olive", "oil", "race_car", "race", "car", "road"}
 
 
-@pytest.mark.parametrize("method", ["skip-gram", "cbow", "fasttext"])
+@pytest.mark.parametrize("method", ["skip-gram", "cbow", "fasttext", "blend"])
 def test_without_gensim_it_says_what_to_do_before_reading(tmp_path, monkeypatch, method):
     monkeypatch.setitem(sys.modules, "gensim", None)
     monkeypatch.setitem(sys.modules, "gensim.models", None)

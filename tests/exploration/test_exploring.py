@@ -6,9 +6,9 @@ import compoundlab as cl
 from compoundlab.exploration.compounds import Compound, compound_index
 
 
-def test_olive_oil_is_compositional_and_melting_pot_is_not():
+def test_olive_oil_is_literal_and_melting_pot_is_not():
     oil, pot = cl.explore("olive oil"), cl.explore("melting pot")
-    assert (oil.reading.verdict, pot.reading.verdict) == ("looks compositional", "looks non-compositional")
+    assert (oil.reading.verdict, pot.reading.verdict) == ("literal", "idiomatic")
     assert oil.scores["rank"][0] == 1 and pot.scores["rank"][0] > 50
     assert oil.about["gloss"] == "oil from olives"
 
@@ -54,17 +54,29 @@ def test_a_new_compound_has_only_a_composed_side():
     found = cl.explore("parsley cake", compare="addition")
     assert found.table["source"].unique(maintain_order=True).to_list() == ["kernel", "addition"]
     assert found.scores["rank"].to_list() == [None, None]
+    assert "There is no observed vector" in found.reading.sentences[-1]
     assert "observed" not in found.map("pca").table["role"]
 
 
-def test_a_rare_compound_is_flagged(english):
-    rare = cl.load_compounds("en-wiki", 5).filter(pl.col("occurrences") == 6, pl.col("head") == "oil")["compound"][0]
-    reading = cl.explore(rare).reading
-    assert reading.verdict == "too rare to judge" and "only 6 times" in reading.cautions[0]
+def test_a_rare_compound_is_flagged():
+    rare = cl.load_compounds(min_occurrences=1).filter(pl.col("occurrences") == 2, pl.col("head") == "oil")
+    assert "only 2 times, so its observed vector is less sure" in cl.explore(rare["compound"][0]).reading.cautions[0]
 
 
-def test_a_composer_that_misses_everything_gives_no_verdict():
-    assert cl.explore("olive oil", composer="mul").reading.verdict == "no verdict"
+def test_a_composer_that_misses_everything_is_flagged_and_leaves_the_verdict_alone():
+    reading = cl.explore("olive oil", composer="mul").reading
+    assert reading.verdict == "literal" and "mul misses most compounds" in reading.cautions[0]
+
+
+def test_a_list_is_fit_for_a_slide():
+    for typed in ("coffee cup", "gold mine", "pop star", "swear word", "Kaffeetasse"):
+        found = cl.explore(typed, k=30)
+        lemma = compound_index(found.space).lemma
+        for _, words in found.table.group_by("source").agg("word").rows():
+            assert len({*map(lemma, [*words, found.compound.word or ""])}) == 31
+    assert {"mugs", "starbucks", "definately", "shit"}.isdisjoint(
+        set(cl.load_space().words) - compound_index(cl.load_space()).hidden
+    )
 
 
 @pytest.mark.parametrize(
@@ -86,8 +98,7 @@ def test_what_is_typed(english, typed, expected):
     [
         ("meltng pot", "Did you mean melting pot"),
         ("honeymon", "Did you mean honeymoon"),
-        ("olive", "not listed as a compound.*olive oil"),
-        ("big olive oil", "3 words"),
+        ("big olivve oil", "“olivve” is not in the space"),
         (" ", "Type a compound"),
         ("x" * 10**6, "Type a compound"),
     ],

@@ -20,30 +20,33 @@ from compoundlab.exploration.languages import complete, space_for
 )
 def test_a_german_compound_just_works(typed):
     found = cl.explore(typed)
-    assert (found.space.name, found.compound.modifier, found.compound.head) == ("de-wiki", "Löwe", "Zahn")
-    assert found.compound.word == "Löwenzahn" and found.reading.verdict == "looks non-compositional"
+    assert (found.space.name, found.compound.modifier, found.compound.head) == ("de-everyday", "Löwe", "Zahn")
+    assert found.compound.word == "Löwenzahn" and found.reading.verdict == "idiomatic"
 
 
 def test_a_coined_german_compound_is_split_and_composed():
     found = cl.explore("Hühnerkäfige")
-    assert (found.compound.label, found.reading.verdict) == ("Hühnerkäfig", "composed only")
+    assert (found.compound.label, found.compound.word, found.reading.verdict) == ("Hühnerkäfig", None, "literal")
 
 
-@pytest.mark.parametrize(
-    ("typed", "current", "expected"),
-    [
-        ("melting pot", "de-wiki", "en-wiki"),
-        ("parsley cake", "de-wiki", "en-wiki"),
-        ("Apfelbaum", "en-wiki", "de-wiki"),
-        ("hand ball", "en-wiki", "en-wiki"),
-        ("oliv oil", "en-wiki", "en-wiki"),
-        ("carpet", "en-wiki", "en-wiki"),
-        ("Haus Huhn", "de-wiki", "de-wiki"),
-        ("Gespenst", "de-wiki", "de-wiki"),
-    ],
+ENGLISH = (
+    "melting pot",
+    "parsley cake",
+    "hand ball",
+    "oliv oil",
+    "carpet",
+    "gold mine",
+    "Gold Mine",
+    "gold ring",
+    "gift",
 )
-def test_the_space_follows_the_language(typed, current, expected):
-    assert space_for(typed, cl.load_space(current)).name == expected
+GERMAN = "Apfelbaum", "apfelbaum", "Haus Huhn", "Gespenst", "Goldmine", "Kindergarten"
+
+
+@pytest.mark.parametrize("current", ["en-everyday", "de-everyday", "en-wiki", "de-wiki"])
+def test_the_space_follows_the_language_whatever_came_before(current):
+    found = {typed: space_for(typed, cl.load_space(current)).name for typed in (*ENGLISH, *GERMAN)}
+    assert found == dict.fromkeys(ENGLISH, f"en{current[2:]}") | dict.fromkeys(GERMAN, f"de{current[2:]}")
 
 
 def test_a_space_that_was_asked_for_is_kept(toy):
@@ -55,9 +58,8 @@ def test_a_space_that_was_asked_for_is_kept(toy):
 @pytest.mark.parametrize(
     ("typed", "message"),
     [
-        ("Gespenst", "doesn't seem to be a compound"),
         ("Löwenzhan", "Did you mean Löwenzahn"),
-        ("Zwetschgenkäfig", "is read as"),
+        ("Xylokäfig Tür", "not in the space de-everyday"),
     ],
 )
 def test_german_errors_name_the_cause(typed, message):

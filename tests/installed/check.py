@@ -41,7 +41,7 @@ def check(folder, from_git):
     before = contents(site)
 
     command = str(programs / "compoundlab")
-    assert "looks non-compositional" in run(command, "explore", "melting pot", "--out", "figure.pdf")
+    assert "idiomatic" in run(command, "explore", "melting pot", "--out", "figure.pdf")
     assert (folder / "figure.pdf").read_bytes().startswith(b"%PDF")
     assert "is identical to the stored one" in run(command, "figure", "figure.pdf.bundle.zip")
     assert "Saved" in run(command, "build", "sotu", "--out", "mine.space")

@@ -70,6 +70,16 @@ def test_the_comparison_can_be_taken_away_again(explorer):
     assert (explorer.compare, menu.label) == (None, "none")
 
 
+def test_pasted_sentences_give_an_observed_side_until_another_compound_is_picked(explorer):
+    explorer.compound = "moon pan"
+    assert explorer._own.selected_index == 0 and "observed" not in explorer.table["source"]
+    explorer._own._text.value = "Fry the onions in a moon pan.\n\nHeat the moon pans on the stove."
+    explorer._own._use()
+    assert "Observed in your sentences" in drawn(explorer, "lists") and "Fry the onions" in explorer.code()
+    explorer.compound = "olive oil"
+    assert explorer.sentences == () and explorer.judgement["verdict"] == "literal"
+
+
 def test_switching_spaces(explorer, toy):
     explorer.space = toy
     assert explorer.result.space is toy and explorer.result.compound.word in toy.compounds["compound"]

@@ -21,11 +21,13 @@ def keep():
 def test_the_explorer_follows_the_language(keep):
     explorer = keep(Explorer("melting pot", composer="addition"))
     explorer.compound = "Milchstraße"
-    assert (explorer.space.name, explorer.result.compound.word) == ("de-wiki", "Milchstraße")
+    assert (explorer.space.name, explorer.result.compound.word) == ("de-everyday", "Milchstraße")
     explorer.space = "en-wiki"
     assert explorer.compound == "olive oil" and explorer.error is None
     explorer.compound = "Gespenst"
-    assert explorer.compound == "Gespenst" and "doesn't seem to be a compound" in explorer.error
+    assert explorer.compound == "Gespenst" and explorer.result.reading.verdict == "no compound"
+    explorer.compound = "gold mine"
+    assert explorer.space.name == "en-wiki"
 
 
 def test_the_toy_plane_follows_its_sliders():

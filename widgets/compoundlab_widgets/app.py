@@ -4,8 +4,8 @@ from typing import Any
 
 import ipywidgets as w
 
+from compoundlab.composition.held_out import usable_composer
 from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_space
-from compoundlab.exploration.exploring import usable_composer
 from compoundlab.spaces.space import Space
 from compoundlab_widgets.atlas import AtlasMap
 from compoundlab_widgets.explorer import Explorer

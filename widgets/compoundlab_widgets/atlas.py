@@ -36,7 +36,7 @@ _FINDS = {"compounds": "compounds", "head's family": "head", "modifier's family"
 class AtlasMap(View):
     """The first three arguments are those of `compoundlab.Atlas`. The others are traits, as is `selection`."""
 
-    colour = traitlets.Unicode("cosine")
+    colour = traitlets.Unicode("verdict")
     positions = traitlets.Enum(POSITIONS, "observed")
     n_neighbors = traitlets.Int(UmapSettings.n_neighbors)
     min_dist = traitlets.Float(UmapSettings.min_dist)

@@ -46,7 +46,7 @@ class CompoundList(w.VBox):
         assert self._origin is not None
         space, composer = self._origin(row)
         compound = readable(row["compound"])
-        if self._ratings is not None and not compound_index(space).find(compound):  # a closed one that isn't listed
+        if self._ratings is not None and not ((found := compound_index(space).read_or_none(compound)) and found.words):
             compound = f"{row['modifier']} {row['head']}"
         if self.explorer is None:
             self.explorer = Explorer(compound, space, composer, ratings=self._ratings)

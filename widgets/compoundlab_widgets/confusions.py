@@ -11,9 +11,9 @@ import traitlets
 
 from compoundlab.charts.drawing import specs
 from compoundlab.charts.relations import draw_classification
+from compoundlab.composition.held_out import usable_composer
 from compoundlab.datasets.splits import SPLIT_KINDS, Split
 from compoundlab.errors import check_choice
-from compoundlab.exploration.exploring import usable_composer
 from compoundlab.relations.classifier import Classifier
 from compoundlab.relations.models import RELATION_MODELS
 from compoundlab.relations.pairs import Labelled, relation_split

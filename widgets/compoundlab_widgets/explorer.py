@@ -1,5 +1,6 @@
 """The explorer: a compound's composed and observed neighbourhoods, as lists and on a map."""
 
+from collections.abc import Sequence
 from dataclasses import fields
 from functools import partial
 from html import escape
@@ -29,6 +30,7 @@ from compoundlab.spelling import readable
 from compoundlab_widgets.concordance import Concordance
 from compoundlab_widgets.layout import button, labelled, row
 from compoundlab_widgets.live import LiveExploration, Settings
+from compoundlab_widgets.own_sentences import OwnSentences
 from compoundlab_widgets.panels import Panels
 from compoundlab_widgets.save_bar import SaveBar
 from compoundlab_widgets.search_box import SearchBox
@@ -57,6 +59,7 @@ class Explorer(View):
     k = traitlets.Int(10)
     hide_shared = traitlets.Bool(False)
     corpus = traitlets.Any(None)
+    sentences = traitlets.Any(())
 
     def __init__(
         self,
@@ -68,6 +71,7 @@ class Explorer(View):
         hide_shared: bool = False,
         corpus: Corpus | Source | None = None,
         ratings: Ratings | None = None,
+        sentences: Sequence[str] = (),
     ) -> None:
         self._status = Status(on_stop=lambda: self._live.stop(), on_resume=self._refresh)
         self._live = LiveExploration(self._status, self._show, self._show_map)
@@ -76,7 +80,7 @@ class Explorer(View):
         super().__init__()
         self.space = space_for(compound or "") if space is None else space
         self.composer, self.compare = composer, compare
-        self.k, self.hide_shared, self.corpus = k, hide_shared, corpus
+        self.k, self.hide_shared, self.corpus, self.sentences = k, hide_shared, corpus, sentences
         self.compound = compound or next(iter(compound_index(self.space).examples()), "")
         self.ratings = None if ratings is None else load_ratings(ratings, language=self.space.language)
         self._lay_out()
@@ -94,6 +98,16 @@ class Explorer(View):
     def _open(self, proposal: Any) -> Corpus | None:
         source = proposal.value
         return source if source is None or isinstance(source, Corpus) else Corpus(source, language=self.space.language)
+
+    @traitlets.validate("sentences")
+    def _as_lines(self, proposal: Any) -> tuple[str, ...]:
+        lines = proposal.value.splitlines() if isinstance(proposal.value, str) else proposal.value
+        return tuple(line for line in lines if str(line).strip())
+
+    @property
+    def judgement(self) -> dict[str, Any]:
+        """The compound's row of `compoundlab.judge`."""
+        return self.result.judgement
 
     @property
     def concordance(self) -> pl.DataFrame | None:
@@ -133,9 +147,10 @@ class Explorer(View):
         return self.result.chart(self.map.method)
 
     def show(self, compound: str, space: str | Path | Space, composer: str) -> None:
-        """Change all three at once, so that nothing is fitted for a state in between."""
+        """Change all three at once, so that nothing is fitted for a state in between. Pasted sentences are dropped."""
         self.unobserve(self._refresh, _TRAITS)
         try:
+            self.sentences = ()
             self.space, self.composer, self.compound = space, composer, compound
         finally:
             self.observe(self._refresh, _TRAITS)
@@ -165,13 +180,15 @@ class Explorer(View):
             traitlets.link((self, name), (control, "value"), _NONE_AS_TEXT if name == "compare" else None)
         search, *settings = controls.values()
         self._examples, self._heading, self._panels = row(), w.HTML(), Panels(on_click=self._go_to)
-        self._save = SaveBar(self)
+        self._save, self._own = SaveBar(self), OwnSentences()
+        traitlets.link((self, "sentences"), (self._own, "value"))
         self.children = [
             row(search, self._examples),
             row(*settings),
             self._status,
             self._heading,
             self._panels,
+            self._own,
             self._concordance,
             self._save,
         ]
@@ -189,11 +206,13 @@ class Explorer(View):
     def _refresh(self, change: Any = None) -> None:
         """A compound of the other language brings its space, and a space that lacks the compound one of its own."""
         index = compound_index(self.space)
-        if change and change.name == "compound" and (home := space_for(self.compound, self.space)) is not self.space:
-            self.show(self.compound, home, self.composer)
+        if change and change.name == "compound":
+            self.show(self.compound, space_for(self.compound, self.space), self.composer)
             return
         is_new_space = change and change.name == "space" and change.old.fingerprint != change.new.fingerprint
-        if is_new_space and (space_for(self.compound, self.space) is not self.space or not index.find(self.compound)):
+        if is_new_space and (
+            space_for(self.compound, self.space) is not self.space or not index.read_or_none(self.compound)
+        ):
             self.compound = next(iter(index.examples()), self.compound)
         self._live.follow(Settings(*(getattr(self, name) for name in _STATE)))
 
@@ -201,6 +220,7 @@ class Explorer(View):
         self._save.disabled, self._shown = found is None, None if found is None else found.compound.label
         if self.corpus is not None:
             self._quote()
+        self._own.offer(found is not None and found.compound.word is None)
         if found is None:
             self._heading.value, self._panels.specs = "", {}
             return
@@ -221,12 +241,13 @@ class Explorer(View):
 def _heading(found: Exploration) -> str:
     reading = found.reading
     lines = [
-        (f"{found.compound.label}: {reading.verdict}", "font-size: 20px; font-weight: 600"),
+        (found.headline, "font-size: 20px; font-weight: 600"),
         (found.about.get("gloss"), "opacity: 0.75"),
-        (found.figures, "font-weight: 600; white-space: pre-wrap"),
+        (found.rating, "font-weight: 600; white-space: pre-wrap"),
         (" ".join(reading.sentences), ""),
         (" ".join(reading.cautions), "border-left: 3px solid #5e4599; padding-left: 8px"),
         *((line, "") for line in found.literalness),
+        (found.figures, "opacity: 0.75; white-space: pre-wrap"),
     ]
     body = "".join(f'<div style="margin: 3px 0; {style}">{escape(text)}</div>' for text, style in lines if text)
     return f'<div aria-live="polite" style="line-height: 1.4; font-size: 14px; max-width: 960px">{body}</div>'

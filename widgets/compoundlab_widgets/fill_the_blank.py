@@ -41,7 +41,7 @@ class FillTheBlank(Study):
         slots = self.modifier, self.head, self.pattern
 
         def work() -> Drawn:
-            found = (self._paraphraser or paraphraser_for(load_space())).fill(*slots)
+            found = (self._paraphraser or paraphraser_for(load_space("en-wiki"))).fill(*slots)
             return found, specs(draw_fillings(found))
 
         return work

@@ -10,12 +10,12 @@ import traitlets
 
 from compoundlab.charts.correlations import draw_difficulty, group_name
 from compoundlab.charts.drawing import specs
+from compoundlab.composition.held_out import usable_composer
 from compoundlab.compositionality.difficulty import MIN_GROUP, difficulty
 from compoundlab.compositionality.evaluation import paired_columns
 from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_space
 from compoundlab.datasets.ratings import SIDES, rated_sides
 from compoundlab.errors import check_choice, check_whole
-from compoundlab.exploration.exploring import usable_composer
 from compoundlab.spaces.space import Space
 from compoundlab_widgets.compound_list import CompoundList, TableTrait
 from compoundlab_widgets.layout import labelled, row

@@ -9,9 +9,11 @@ from functools import partial
 import polars as pl
 
 from compoundlab.composition.held_out import HeldOut, held_out
+from compoundlab.composition.registry import DEFAULT_COMPOSER
+from compoundlab.compositionality.evidence import witness
 from compoundlab.errors import InputError
-from compoundlab.exploration.compounds import Compound
-from compoundlab.exploration.exploring import composed, explore, target_of
+from compoundlab.exploration.compounds import Compound, compound_index
+from compoundlab.exploration.exploring import composed, explore
 from compoundlab.exploration.result import Exploration
 from compoundlab.spaces.space import Space
 from compoundlab.spaces.umap_process import UMAP_PROCESS
@@ -30,16 +32,19 @@ class Settings:
     k: int
     hide_shared: bool
     ratings: pl.DataFrame | None
+    sentences: tuple[str, ...]
 
     @property
     def composers(self) -> list[str]:
-        return [name for name in (self.composer, self.compare) if name is not None]
+        """Those that are shown, and the one that the verdict needs."""
+        names = (self.composer, self.compare, DEFAULT_COMPOSER if witness(self.space).composes else None)
+        return [name for name in dict.fromkeys(names) if name is not None]
 
     def models(self) -> list[HeldOut]:
         return [held_out(name, self.space) for name in self.composers]
 
     def target(self) -> Compound:
-        return target_of(self.compound, self.space, self.composers)
+        return compound_index(self.space).read(self.compound)
 
 
 class _Abandoned(Exception):
@@ -72,7 +77,7 @@ class LiveExploration:
             self._settings, self._stopped = settings, False
             self._status.clear()
             try:
-                parts = settings.target().words
+                parts = target.words if (target := settings.target()).is_composable else ()
                 self._awaits_model = not all(model.is_ready(*parts) for model in settings.models())
                 self._publish(None if self._awaits_model else explore(**vars(settings)))
                 self._fitter.wake()
@@ -129,7 +134,10 @@ class LiveExploration:
                 return any(model.fit_next(partial(self._report, model)) for model in wanted)
             for model in settings.models():
                 self._report(model, None, "preparing")
-                composed(model, settings.target(), partial(self._report, model))
+                if (target := settings.target()).is_composable:
+                    composed(model, target, partial(self._report, model))
+                if not target.is_composable or len(target.words) > 2:
+                    model.prepare(partial(self._report, model))
             with self._changed:
                 if self._awaits_model:
                     self.follow(self._settings)

@@ -1,18 +1,13 @@
 """Charts side by side, drawn in the browser without any request to the web."""
 
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import anywidget
 import traitlets
-import vl_convert
 
-
-@cache
-def _script() -> str:
-    return vl_convert.javascript_bundle(Path(__file__).with_suffix(".js").read_text(encoding="utf-8"))
+from compoundlab.charts.rendering import with_vega
 
 
 class Panels(anywidget.AnyWidget):
@@ -27,7 +22,7 @@ class Panels(anywidget.AnyWidget):
     def __init__(
         self, on_click: Callable[[str], None] | None = None, on_brush: Callable[[dict[str, Any]], None] | None = None
     ) -> None:
-        self._esm = _script()
+        self._esm = with_vega(Path(__file__).with_suffix(".js"))
         super().__init__()
         handlers: dict[str, Any] = {"target": on_click, "brush": on_brush}
         self.on_msg(lambda _, message, buffers: [handlers[kind] and handlers[kind](message[kind]) for kind in message])

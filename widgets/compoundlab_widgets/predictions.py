@@ -11,13 +11,13 @@ import traitlets
 
 from compoundlab.charts import ratings as charts
 from compoundlab.charts import theme
+from compoundlab.composition.held_out import usable_composer
 from compoundlab.composition.registry import COMPOSERS
 from compoundlab.compositionality.prediction import methods, predict_compositionality
 from compoundlab.compositionality.scatter import against_ratings
 from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_space
 from compoundlab.datasets.ratings import Ratings, load_ratings, rated_sides
 from compoundlab.errors import InputError, check_choice
-from compoundlab.exploration.exploring import usable_composer
 from compoundlab.spaces.space import Space
 from compoundlab.spelling import token
 from compoundlab_widgets.compound_list import CompoundList, TableTrait

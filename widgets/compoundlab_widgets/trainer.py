@@ -18,7 +18,7 @@ from compoundlab.composition.leaderboard import Leaderboard, run_name
 from compoundlab.composition.registry import COMPOSERS, composer_class
 from compoundlab.composition.training import RECIPES, History
 from compoundlab.composition.trials import PARTS, Run, Trial, run_trials
-from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_compounds
+from compoundlab.datasets.catalogue import WIKI, load_compounds
 from compoundlab.datasets.splits import SPLIT_KINDS, make_split
 from compoundlab.errors import InputError, check_choice
 from compoundlab.spaces.space import Space
@@ -53,7 +53,7 @@ class Trainer(View):
     def __init__(
         self,
         composers: Sequence[str] = ("addition", "addmask", "kernel"),
-        space: str | Path | Space = DEFAULT_SPACE,
+        space: str | Path | Space = WIKI["en"],
         **traits: Any,
     ) -> None:
         for name in traits:

@@ -14,6 +14,7 @@ from compoundlab.charts import theme
 from compoundlab.charts.drawing import heading
 from compoundlab.charts.figure import Figure, charted, drawn
 from compoundlab.charts.labels import text_width
+from compoundlab.compositionality.verdict import VERDICTS
 from compoundlab.errors import check_choice
 from compoundlab.exploration.atlas import POSITIONS, Atlas, Layout
 from compoundlab.origins import note
@@ -56,6 +57,9 @@ def _bands(numbers: NDArray[Any]) -> Colouring:
 
 
 def _commonest(values: pl.Series) -> Colouring:
+    if values.count() and values.drop_nulls().cast(str).is_in(VERDICTS).all():  # in their order, from dark to light
+        codes = values.replace_strict(VERDICTS, range(3), default=3, return_dtype=pl.Int64).to_numpy()
+        return Colouring(codes, list(VERDICTS), [_RAMP[0], _RAMP[3], _RAMP[6]])
     texts = [None if value is None else str(value) for value in values.to_list()]
     places = {text: at for at, (text, _) in enumerate(Counter(filter(None, texts)).most_common(_MOST_COLOURS))}
     codes = np.array([places.get(text or "", len(places)) for text in texts])
@@ -86,7 +90,7 @@ def unit_square(found: Layout) -> dict[str, NDArray[np.float32]]:
 @charted
 def atlas_chart(
     atlas: Atlas,
-    colour: str = "cosine",
+    colour: str = "verdict",
     positions: str = "observed",
     select: pl.DataFrame | Sequence[str] = (),
     **settings: Any,

@@ -26,7 +26,7 @@ def draw_map(found: Exploration, method: str = "umap", note: str = "") -> Drawin
     known = {row["word"]: row for row in found.table.to_dicts()}
     looks = [_look(row, found, colour) for row in rows]
     for row, look in zip(rows, looks, strict=True):
-        if row["role"] != "composed":
+        if row["role"] != "composed" and (row["role"] != OBSERVED or found.compound.word):
             look["more"] = hover_and_click(known.get(row["word"]) or found.space.about(row["word"]))
     draw_labelled(drawing, points, looks, frame)
 
@@ -51,12 +51,12 @@ def _look(row: dict[str, Any], found: Exploration, colour: dict[str, str]) -> di
     role, source = row["role"], row["source"]
     main = role != "neighbour"
     note = source if role == "composed" and len(found.composers) > 1 else role
-    shapes = {
+    shapes: dict[Any, str] = {
         OBSERVED: theme.OBSERVED_SHAPE,
         "both": "cross",
         "composers": "triangle-down",
         None: "square",
-        found.composers[0]: theme.COMPOSED_SHAPE,
+        **dict.fromkeys(found.composers[:1], theme.COMPOSED_SHAPE),
     }
     return {
         "label": shortened(readable(row["word"]), 170, 12) + (f" ({note})" if main else ""),

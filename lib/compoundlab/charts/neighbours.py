@@ -5,7 +5,6 @@ from typing import Any
 from compoundlab.charts import theme
 from compoundlab.charts.columns import Column, Entry, draw_columns
 from compoundlab.charts.drawing import Drawing
-from compoundlab.datasets.tables import MIN_OCCURRENCES
 from compoundlab.exploration.result import OBSERVED, Exploration
 from compoundlab.spelling import readable
 
@@ -21,18 +20,18 @@ def hover_and_click(row: dict[str, Any]) -> dict[str, Any]:
     tip = readable(row["word"])
     tip += f" (frequency {row['frequency']:,})" if row.get("frequency") else ""
     tip += f": {row['gloss']}" if row.get("gloss") else ""
-    return {"tip": tip, "target": row["word"] if row.get("is_compound") else None}
+    return {"tip": tip, "target": row["word"]}
 
 
 def draw_lists(found: Exploration) -> Drawing:
     # The observed list stands between two composed ones, so that both can be linked to it.
-    first, *second = found.composers
-    sources = [source for source in (first, OBSERVED, *second) if source in found.vectors]
-    parts = " + ".join(map(readable, found.compound.words))
+    order = (*found.composers[:1], OBSERVED, *found.composers[1:])
+    sources = [source for source in order if source in found.vectors]
+    observed = "Observed in your sentences" if found.own_uses else "Observed in the corpus"
     columns = [
         Column(
-            "Observed in the corpus" if source == OBSERVED else f"Composed by {source}",
-            found.compound.label if source == OBSERVED else parts,
+            observed if source == OBSERVED else f"Composed by {source}",
+            found.compound.label if source == OBSERVED else found.compound.bracketed,
             colours(found)[source],
             [
                 Entry(row["word"], row["cosine"], row["in_other_list"], row["shares_constituent"], hover_and_click(row))
@@ -47,6 +46,6 @@ def draw_lists(found: Exploration) -> Drawing:
             "Hidden: words that share a constituent" if found.hide_shared else "* shares a constituent",
             theme.MUTED,
         )
-    ]
-    notes += [(f"Words seen fewer than {MIN_OCCURRENCES} times are left out.", theme.MUTED)] * found.hides_rare
+    ] * bool(found.compound.words)
+    notes += [("Rare words and repeated forms are left out.", theme.MUTED)] * found.hides_rare
     return draw_columns(columns, notes, f"Neighbours of {found.compound.label}")

@@ -11,11 +11,13 @@ import torch
 from torch import Tensor
 
 from compoundlab.composition import cache, ranks
-from compoundlab.composition.composer import ClosedForm
+from compoundlab.composition.composer import ClosedForm, Words
 from compoundlab.composition.fitting import fit, note_model
+from compoundlab.composition.kernel import Kernel
 from compoundlab.composition.model import Model, load_model
-from compoundlab.composition.registry import composer_class
-from compoundlab.datasets.catalogue import load_compounds, load_space
+from compoundlab.composition.registry import DEFAULT_COMPOSER, composer_class
+from compoundlab.composition.shipped import read_fit
+from compoundlab.datasets.catalogue import EVERYDAY, load_compounds, load_space
 from compoundlab.datasets.coverage import cover
 from compoundlab.datasets.splits import Split, make_folds, make_split
 from compoundlab.datasets.tables import MIN_OCCURRENCES
@@ -23,9 +25,11 @@ from compoundlab.errors import InputError
 from compoundlab.origins import note, unnoted
 from compoundlab.progress import Progress, progress_bar
 from compoundlab.spaces.space import Space
+from compoundlab.storage import shipped
 
 FOLDS = 5
 MIN_PEERS = 20
+MIN_TRAINING = 100  # compounds
 MAX_CACHED_PARAMETERS = 50_000_000  # larger models are fitted again rather than fill the disk
 
 
@@ -73,6 +77,17 @@ class HeldOut:
         assert self._model is not None
         return self._model.encode(phrase)
 
+    def compose_vectors(self, u: Tensor, v: Tensor, progress: Progress | bool = True) -> Tensor:
+        """For a modifier or a head that is no word of the space, but was composed itself."""
+        self._prepare(None, progress)
+        assert self._model is not None
+        unseen = torch.tensor([len(self._model.vocabulary)], device=u.device)
+        return self._model.composer.predict(u[None], v[None], Words(unseen, unseen))[0]
+
+    def prepare(self, progress: Progress | bool = True) -> None:
+        """Fit the model for all that is not in the split."""
+        self._prepare(None, progress)
+
     def compose_rows(self, rows: Tensor, progress: Progress | bool = True) -> Tensor:
         """The held-out vectors for rows of modifier, head and compound."""
         places = [self._places.get((modifier, head), (None, 0)) for modifier, head, _ in rows.tolist()]
@@ -89,7 +104,7 @@ class HeldOut:
 
     def is_ready(self, *words: str) -> bool:
         """Whether these words can be composed or encoded without fitting or loading."""
-        return self._has(self._place(*words)[0] if len(words) == 2 else None)
+        return self._is_shipped or self._has(self._place(*words)[0] if len(words) == 2 else None)
 
     def fit_next(self, progress: Progress | bool = True) -> bool:
         """Fit one of the folds that no one has asked for yet. False if there is none."""
@@ -101,17 +116,16 @@ class HeldOut:
     @cached_property
     def dictionary(self) -> tuple[Tensor, Tensor]:
         """The rows and vectors of the split's compounds and constituents; of all words if there is no split."""
-        rows = torch.cat(self._parts).unique()
+        rows = torch.cat(self._parts).unique() if self._model is None else self._model.dictionary
         if not len(rows):
             return torch.arange(len(self.space), device=rows.device), self.space.vectors
         return rows, self.space.vectors[rows]
 
-    def rank(self, composed: Tensor, compounds: Tensor) -> Tensor:
-        """Target-centric ranks of composed vectors for the compounds in these rows of the space."""
+    def rank(self, composed: Tensor, compounds: Tensor, observed: Tensor | None = None) -> Tensor:
+        """Target-centric ranks for the compounds in these rows of the space, by default against their own vectors."""
         rows, vectors = self.dictionary
-        return ranks.target_centric_ranks(
-            composed, self.space.vectors[compounds], vectors, ranks.places(compounds, rows)
-        )
+        observed = self.space.vectors[compounds] if observed is None else observed
+        return ranks.target_centric_ranks(composed, observed, vectors, ranks.places(compounds, rows))
 
     def peers(self, modifier: str, head: str) -> Peers | None:
         """How the model that composed this pair does on other held-out compounds. None if there are too few."""
@@ -169,8 +183,16 @@ class HeldOut:
             if not self._has(fold):
                 self._fit(fold or 0, report)
 
+    @cached_property
+    def _is_shipped(self) -> bool:
+        """Whether this is the default composer on a default space, with that space's own list of compounds."""
+        name = self.space.name
+        return self._kind is Kernel and name in EVERYDAY.values() and self.space is load_space(name)
+
     def _load(self, fold: int | None) -> None:
-        if fold is None:
+        if self._is_shipped:
+            self._model = read_fit(shipped("data") / f"{self.space.name}.fit", self.space)
+        elif fold is None:
             with suppress(InputError, OSError):  # not cached, or damaged
                 self._model = load_model(self._file(None), self.space)
         elif stored := cache.load(self._file(fold)):
@@ -196,6 +218,12 @@ class HeldOut:
     @cached_property
     def folder(self) -> Path:
         return cache.fit_folder(self._kind, self.space, [*self._parts, *(rows for _, rows in self._folds)], self.name)
+
+
+def usable_composer(space: Space) -> str:
+    """The default one, or addition where that has too little to learn from or too many dimensions."""
+    can_learn = space.compounds is not None and not space.is_sparse and len(load_compounds(space)) >= MIN_TRAINING
+    return DEFAULT_COMPOSER if can_learn else "addition"
 
 
 @lru_cache(maxsize=6)

@@ -41,6 +41,7 @@ class Kernel(ClosedForm):
         if not ridge > 0 or max_exact < 2:
             raise InputError("ridge must be greater than 0, and max_exact at least 2.")
         self.ridge, self.max_exact = ridge, max_exact
+        self._groups: dict[tuple[int, int], tuple[Tensor, Tensor]] = {}
         for name in ("mean", "pairs", "trees", "leaves", "alpha", "left_out"):
             self.register_buffer(name, torch.empty(0))
 
@@ -72,6 +73,7 @@ class Kernel(ClosedForm):
         depth = 0 if n <= self.max_exact else math.ceil(math.log2(n / (self.max_exact // 2)))
         needed = memory_needed(math.ceil(n / 2**depth)) + 10 * u.nbytes
         require_memory(needed, u.device, "Fitting kernel", "Pass a smaller max_exact.")
+        self._groups = {}
         self.mean, self.pairs = (u + v).mean(0) / 2, torch.stack([u, v])
         keys = self.keys(u, v)[: 2 if depth else 1]
         self.trees = torch.stack([grow_tree(key, depth) for key in keys])
@@ -97,11 +99,17 @@ class Kernel(ClosedForm):
 
     def forward(self, u: Tensor, v: Tensor, words: Words) -> Tensor:
         p, x = self.prior(u, v), self.directions(u, v)
-        for tree, key, leaves, alpha in zip(self.trees, self.keys(u, v), self.leaves, self.alpha, strict=False):
-            found = find_leaves(tree, key)
-            for leaf in found.unique():
-                members = leaves == leaf if len(tree) else slice(None)
-                those, weights = self.directions(*self.pairs[:, members]), alpha[members]
+        for tree, key in enumerate(self.keys(u, v)[: len(self.trees)]):
+            found = find_leaves(self.trees[tree], key)
+            for leaf in found.unique().tolist():
+                those, weights = self._group(tree, leaf)
                 for rows in (found == leaf).nonzero()[:, 0].split(BLOCK):
                     p[rows] += self.k(x[:, rows], those) @ weights / len(self.trees)
         return p
+
+    def _group(self, tree: int, leaf: int) -> tuple[Tensor, Tensor]:
+        """The directions and α of a group's compounds. Gathering them takes longer than composing one pair."""
+        if (tree, leaf) not in self._groups:
+            members = self.leaves[tree] == leaf
+            self._groups[tree, leaf] = self.directions(*self.pairs[:, members]), self.alpha[tree, members]
+        return self._groups[tree, leaf]

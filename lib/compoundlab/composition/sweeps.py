@@ -14,7 +14,7 @@ from compoundlab.composition.leaderboard import Leaderboard
 from compoundlab.composition.registry import COMPOSERS
 from compoundlab.composition.report import Report
 from compoundlab.composition.trials import MAX_TRIALS, Trial, run_trials
-from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_compounds, load_space
+from compoundlab.datasets.catalogue import WIKI, load_compounds, load_space
 from compoundlab.datasets.splits import Split, make_folds, make_split
 from compoundlab.datasets.tables import with_results
 from compoundlab.errors import InputError, check_choice
@@ -33,7 +33,7 @@ def space_and_split(space: str | Path | Space, split: Split | None = None) -> tu
 @recorded
 def leaderboard(
     composers: Sequence[str] | None = None,
-    space: str | Path | Space = DEFAULT_SPACE,
+    space: str | Path | Space = WIKI["en"],
     split: Split | None = None,
     *,
     part: str = "test",
@@ -56,7 +56,7 @@ def leaderboard(
 def sweep(
     composer: str,
     grid: Mapping[str, Iterable[Any]],
-    space: str | Path | Space = DEFAULT_SPACE,
+    space: str | Path | Space = WIKI["en"],
     split: Split | None = None,
     *,
     executor: Workers | None = None,
@@ -83,7 +83,7 @@ def sweep(
 @recorded
 def cross_validate(
     composer: str,
-    space: str | Path | Space = DEFAULT_SPACE,
+    space: str | Path | Space = WIKI["en"],
     compounds: pl.DataFrame | None = None,
     *,
     folds: int = 5,

@@ -1,10 +1,11 @@
 """The kinds of evidence that a compound is used like its parts.
 
-Each gives three numbers: for the modifier, for the head, and for the whole. NaN means that it has nothing to say.
+Each kind is a few numbers for each compound, in standard deviations from the usual compound. NaN means that the kind
+has nothing to say.
 """
 
-import re
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -12,24 +13,42 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
+from compoundlab.composition.held_out import held_out, usable_composer
+from compoundlab.composition.ranks import cosines
+from compoundlab.composition.registry import DEFAULT_COMPOSER
 from compoundlab.compositionality.statistics import Floats
-from compoundlab.datasets.catalogue import is_default
-from compoundlab.datasets.coverage import locate
-from compoundlab.datasets.derived import derived_for
-from compoundlab.datasets.ratings import SIDES
+from compoundlab.datasets.catalogue import EVERYDAY, embedded_name, load_compounds
+from compoundlab.datasets.coverage import listed_rows, locate
+from compoundlab.datasets.derived import derived, derived_for
 from compoundlab.datasets.tables import COLUMNS, check_table
+from compoundlab.origins import unnoted
 from compoundlab.pretrained import embed_texts
 from compoundlab.spaces.files import word_table
 from compoundlab.spaces.space import Space
-from compoundlab.spaces.weighting import word_weights
 from compoundlab.spelling import readable
 
-SMOOTHING_NEIGHBOURS = 20  # a rare word's vector is steadier as the mean of its neighbourhood
+NEIGHBOURS = 20  # a rare word's vector is steadier as the mean of its neighbourhood
 POOL = 100_000  # the first words of a space, among which those are found
-FROM_CORPUS = ("neighbours", "contexts", "words")
-REFERENCE = 1000  # compounds against which a score is scaled
+REFERENCE = 400  # compounds that show what is usual in a space
+MIN_REFERENCE = 20
+MOST_UNUSUAL = 4  # standard deviations
+USUAL_COSINE = 0.3, 0.15  # mean and standard deviation, for a space that lists too few compounds
+FROM_CORPUS = ("neighbours", "composition", "contexts")
+FROM_DICTIONARY = ("definitions", "unlisted")
+# The columns of the embedded tables.
+TABLED = {"contexts": "^(contexts|words)_.*$", "definitions": "^(defines|akin|names)_.*$"}
 
-Evidence = dict[str, Floats]
+
+class Evidence(NamedTuple):
+    kinds: dict[str, Floats]
+    seen: Floats  # how often each compound occurs; infinitely often if that isn't known
+
+
+class Observed(NamedTuple):
+    """A compound's vector from a user's own sentences."""
+
+    vector: Tensor
+    uses: int
 
 
 def cosines_with_parts(u: Tensor, v: Tensor, p: Tensor) -> Floats:
@@ -39,74 +58,90 @@ def cosines_with_parts(u: Tensor, v: Tensor, p: Tensor) -> Floats:
 
 
 class Witness:
-    """Gathers the evidence in one space. For en-wiki it also has the embedded tables to draw on."""
+    """Gathers the evidence in one space. For an embedded one it also has tables of contexts and definitions."""
 
     def __init__(self, space: Space) -> None:
-        self.space = space
-        self._is_default = is_default(space)
-        self._mean = None if space.is_sparse or len(space) < 100 else space.vectors.mean(0)
+        self.space, self.embedded = space, embedded_name(space)
+        self.composes = usable_composer(space) == DEFAULT_COMPOSER
+        mean = None if space.is_sparse or len(space) < 100 else space.vectors.mean(0)
+        self._mean = None if mean is None or mean.norm() < 0.1 else mean  # it may be centred already
 
-    def gather(self, table: pl.DataFrame, encoder: str | None = None) -> tuple[Evidence, Floats]:
-        """The evidence for each compound, and how often it was seen; infinitely often if that isn't known."""
+    @unnoted()
+    def gather(self, table: pl.DataFrame, encoder: str | None = None, observed: Observed | None = None) -> Evidence:
         step = min(2000, 1 + 2**23 // self.space.dimensions)
-        parts = [self._batch(batch, encoder) for batch in table.iter_slices(step)] or [self._batch(table, encoder)]
-        evidence = {name: np.concatenate([found[name] for found, _ in parts]) for name in parts[0][0]}
-        return evidence, np.concatenate([seen for _, seen in parts])
+        parts = [self._batch(batch, encoder, observed) for batch in list(table.iter_slices(step)) or [table]]
+        kinds = {name: np.concatenate([part.kinds[name] for part in parts]) for name in parts[0].kinds}
+        usual, seen = self._usual(encoder), np.concatenate([part.seen for part in parts])
+        if not usual:  # counts, unlike cosines, mean nothing by themselves
+            del kinds["familiarity"]
+        kinds = {name: _standard(values, usual.get(name)) for name, values in kinds.items()}
+        if self.embedded is None:
+            return Evidence(kinds, seen)
+        kinds["definitions"] = _tabled("definitions", table, EVERYDAY[self.space.language])
+        is_undefined = np.isnan(kinds["definitions"]).any(1, keepdims=True)
+        kinds["unlisted"] = np.where(is_undefined & np.isfinite(kinds["relatedness"]), 1, np.nan)
+        if observed is None and self.embedded != "de-wiki":  # which has no such table
+            kinds["contexts"] = _tabled("contexts", table, self.embedded)
+            seen = np.maximum(seen, derived_for(table, of=self.embedded)["occurrences"].fill_null(0).to_numpy())
+        return Evidence(kinds, seen)
+
+    @property
+    def knows_the_usual(self) -> bool:
+        return bool(self._usual(None))
 
     @lru_cache(maxsize=2)  # noqa: B019 (only a few witnesses live at once)
-    def reference(self, encoder: str | None) -> tuple[Evidence, Floats] | None:
+    def _usual(self, encoder: str | None) -> dict[str, Floats]:
         """The evidence for a fixed sample of the space's own compounds, if it lists enough."""
-        if self.space.compounds is None or len(listed := check_table(self.space.compounds)) < 20:
-            return None
-        return self.gather(listed.select(COLUMNS).gather_every(1 + len(listed) // REFERENCE), encoder)
+        tables = () if self.space.compounds is None else (load_compounds(self.space), self.space.compounds)
+        if (listed := next((table for table in tables if len(table) >= MIN_REFERENCE), None)) is None:
+            return {}
+        return self._batch(
+            check_table(listed).select(COLUMNS).gather_every(1 + len(listed) // REFERENCE), encoder
+        ).kinds
 
-    def _batch(self, table: pl.DataFrame, encoder: str | None) -> tuple[Evidence, Floats]:
-        rows = locate(self.space, table, singular=True)
-        u, v, p = (self._take(side.clamp_min(0)).masked_fill(side[:, None] < 0, torch.nan) for side in rows.T)
-        k = 0 if self.space.is_sparse else min(SMOOTHING_NEIGHBOURS, len(self.space) // 1000)
-        if k and (found := rows[:, 2] >= 0).any():
-            near = self._centred.search(p[found], k + 1)[1]
-            near = torch.where(rows[found, 2:] < POOL, near, near.roll(1, 1))[:, 1:]  # without the compound itself
-            p[found] += self._centred.vectors[near].sum(1)
-        related = torch.linalg.vecdot(u, v).double().cpu().numpy()
-        evidence = {"neighbours": cosines_with_parts(u, v, p), "relatedness": related[:, None].repeat(3, 1)}
+    def _batch(self, table: pl.DataFrame, encoder: str | None, observed: Observed | None = None) -> Evidence:
+        space, rows = self.space, locate(self.space, table, singular=True)
+        u, v, p = (space.take(side.clamp_min(0)).masked_fill(side[:, None] < 0, torch.nan) for side in rows.T)
         seen = np.where(rows[:, 2].cpu() >= 0, self._occurrences[rows[:, 2].cpu()], 0)
-        glosses = pl.Series([None] * len(table), dtype=pl.String)
-        if self._is_default:
-            known = derived_for(table)
-            for name in ("contexts", "words"):
-                evidence[name] = known.select(f"{name}_{side}" for side in SIDES).to_numpy().astype(float)
-            literal = known.select(pl.col("modifier_literal", "head_literal").cast(float)).to_numpy()
-            evidence["heuristic"] = np.c_[literal, literal.mean(1)]
-            seen, glosses = np.maximum(seen, known["occurrences"].fill_null(0).to_numpy()), known["gloss"]
-            evidence |= self._from_glosses(glosses, u, v)
+        if observed is not None:
+            p[:], seen[:] = observed
+        kinds, whole = {}, (rows[:, :2] >= 0).all(1) & p[:, 0].isfinite()
+        if self.composes:
+            composed = torch.full_like(p, torch.nan)
+            composed[whole] = held_out(DEFAULT_COMPOSER, space).compose_rows(rows[whole])
+            kinds["composition"] = cosines(composed, p).masked_fill(~whole, torch.nan).double().cpu().numpy()[:, None]
+        u, v, p = map(self._centre, (u, v, p))
+        around, family = p.clone(), torch.zeros_like(p[:, :2])
+        if (k := 0 if space.is_sparse else min(NEIGHBOURS, len(space) // 1000)) and whole.any():
+            near = self._pool.search(p[whole], k + 1)[1]
+            others = (near == rows[whole, 2:]).int().argsort(stable=True)[:, :k]  # without the compound itself
+            around[whole] += self._pool.vectors[near := near.gather(1, others)].sum(1)
+            # The share of the neighbours that are the modifier or contain it, and the same for the head.
+            family[whole] = (self._parts[near][..., None] == rows[whole, None, None, :2]).any(2).float().mean(1).sqrt()
+        kinds["neighbours"] = np.c_[cosines_with_parts(u, v, p), cosines_with_parts(u, v, around), family.cpu()]
+        counts = np.log1p(self._occurrences[rows[:, :2].cpu()])
+        kinds["familiarity"] = np.where(np.isfinite(counts) & (rows[:, :2] >= 0).cpu().numpy(), counts, np.nan)
+        kinds["relatedness"] = torch.linalg.vecdot(u, v).double().cpu().numpy()[:, None]
         if encoder is not None and len(table):
-            evidence |= _from_encoder(table, glosses, encoder)
-        return evidence, seen
+            kinds["encoder"] = _from_encoder(table, encoder)
+        return Evidence(kinds, seen)
 
-    def _take(self, rows: Tensor) -> Tensor:
-        return self.space.take(rows) if self._mean is None else normalize(self.space.take(rows) - self._mean)
+    def _centre(self, vectors: Tensor) -> Tensor:
+        return vectors if self._mean is None else normalize(vectors - self._mean)
 
     @cached_property
-    def _centred(self) -> Space:
-        words = self.space.words[:POOL]
-        return Space(words, self._take(torch.arange(len(words))), copy=False)
+    def _pool(self) -> Space:
+        if self._mean is None:
+            return self.space
+        return Space(self.space.words[:POOL], self._centre(self.space.vectors[:POOL]), copy=False)
 
-    def _from_glosses(self, glosses: pl.Series, u: Tensor, v: Tensor) -> Evidence:
-        """The constituents against the definition as a whole, and against its nearest word."""
-        space, known = self._centred, self.space.vocabulary.rows
-        lists = (re.findall("[a-z]+", (gloss or "").lower()) for gloss in glosses)
-        pairs = [(at, known[word]) for at, words in enumerate(lists) for word in words if word in known]
-        owner, rows = torch.tensor(pairs, dtype=torch.long, device=space.device).view(-1, 2).T
-        weights, usual = self._weights
-        whole = torch.zeros_like(u).index_add_(0, owner, weights[rows, None] * (space.vectors[rows] - usual))
-        nearest = torch.full((len(u), 2), torch.nan, device=space.device)
-        for side, parts in enumerate((u, v)):
-            cosines = torch.linalg.vecdot(space.vectors[rows], parts[owner])
-            nearest[:, side].scatter_reduce_(0, owner, cosines, "amax", include_self=False)
-        best = nearest.double().cpu().numpy()
-        whole = whole.masked_fill(~whole.any(1, keepdim=True), torch.nan)
-        return {"gloss": cosines_with_parts(u, v, whole), "gloss_word": np.c_[best, best.mean(1)]}
+    @cached_property
+    def _parts(self) -> Tensor:
+        """The rows of each word's modifier and head; its own, if it is no compound."""
+        parts = torch.arange(len(self.space), device=self.space.device)[:, None].repeat(1, 2)
+        rows = listed_rows(self.space)
+        parts[rows[:, 2]] = rows[:, :2]
+        return parts
 
     @cached_property
     def _occurrences(self) -> Floats:
@@ -115,25 +150,30 @@ class Witness:
             return np.full(len(known), np.inf)
         return known["occurrences"].cast(float).fill_null(np.inf).to_numpy()
 
-    @cached_property
-    def _weights(self) -> tuple[Tensor, Tensor]:
-        return word_weights(self._centred.vectors.new_tensor(self._occurrences), self._centred.vectors)
 
-
-@lru_cache(maxsize=3)
+@lru_cache(maxsize=4)
 def witness(space: Space) -> Witness:
     return Witness(space)
 
 
-def _from_encoder(table: pl.DataFrame, glosses: pl.Series, encoder: str) -> Evidence:
-    """What a sentence encoder makes of the compound and of its definition. Reversed, its words lose any idiom."""
+def _standard(values: Floats, usual: Floats | None) -> Floats:
+    if usual is None or not len(usual := usual[np.isfinite(usual).all(1)]):
+        return (values - USUAL_COSINE[0]) / USUAL_COSINE[1]
+    return ((values - usual.mean(0)) / np.maximum(usual.std(0), 1e-3)).clip(-MOST_UNUSUAL, MOST_UNUSUAL)
+
+
+def _tabled(kind: str, table: pl.DataFrame, space: str) -> Floats:
+    return _standard(derived_for(table, of=space).select(TABLED[kind]).to_numpy(), _usual_in_table(kind, space))
+
+
+@lru_cache
+def _usual_in_table(kind: str, space: str) -> Floats:
+    return derived("compounds", space).filter(pl.col("occurrences") >= 20).select(TABLED[kind]).to_numpy()[::10]
+
+
+def _from_encoder(table: pl.DataFrame, encoder: str) -> Floats:
+    """What a sentence encoder makes of the compound. In reverse order, its words lose any idiom."""
     modifiers, heads, compounds = ([readable(word) for word in table[column]] for column in COLUMNS)
     reverse = [f"{head} {modifier}" for modifier, head in zip(modifiers, heads, strict=True)]
-    texts = [*modifiers, *heads, *compounds, *reverse, *glosses.fill_null("")]
-    u, v, whole, literal, gloss = embed_texts(encoder, texts).chunk(5)
-    gloss = gloss.masked_fill(torch.tensor(glosses.is_null().to_list())[:, None], torch.nan)
-    return {
-        "encoded": cosines_with_parts(u, v, whole),
-        "encoded_gloss": cosines_with_parts(u, v, gloss),
-        "encoded_reverse": torch.linalg.vecdot(literal, gloss).double().numpy()[:, None].repeat(3, 1),
-    }
+    u, v, whole, literal = embed_texts(encoder, [*modifiers, *heads, *compounds, *reverse]).chunk(4)
+    return np.c_[cosines_with_parts(u, v, whole), torch.linalg.vecdot(literal, whole).double().numpy()]

@@ -10,10 +10,11 @@ import torch
 from compoundlab.composition.held_out import held_out
 from compoundlab.composition.ranks import cosines
 from compoundlab.composition.registry import COMPOSERS
-from compoundlab.compositionality.combining import Scale, cross_fitted
-from compoundlab.compositionality.evidence import FROM_CORPUS, Evidence, witness
+from compoundlab.compositionality.evidence import FROM_DICTIONARY, Evidence, witness
+from compoundlab.compositionality.learning import cross_fitted, features
 from compoundlab.compositionality.scored import remember
 from compoundlab.compositionality.statistics import Floats
+from compoundlab.compositionality.verdict import folds_of, rate
 from compoundlab.datasets.catalogue import load_space
 from compoundlab.datasets.coverage import locate
 from compoundlab.datasets.ratings import SIDES, Ratings, is_automatic, load_ratings, rated_sides
@@ -49,9 +50,10 @@ def predict_compositionality(
 ) -> pl.DataFrame:
     """The table with ``modifier_score``, ``head_score`` and ``compound_score``, which are null if not covered.
 
-    ``method`` is ``"evidence"``, which weighs all that is known; ``"corpus"``, the same without WordNet; one of MOD,
-    HEAD, ADD, MULT and COMB; or a composer, for the cosine of its held-out vector. The first two can add a Hugging Face
-    sentence ``encoder``, and ``learn_from`` ratings how to weigh. No compound is then scored by a model that saw it.
+    ``method`` is ``"evidence"``, for the ratings from 0 to 5 that `judge` gives; ``"corpus"``, the same without
+    dictionaries; one of MOD, HEAD, ADD, MULT and COMB; or a composer, for the cosine of its held-out vector. The first
+    two can add a Hugging Face sentence ``encoder``, and ``learn_from`` other ratings how to weigh. No compound is
+    scored by a model that saw it.
     """
     space, table = load_space(space), check_table(compounds)
     check_choice("method", method, methods())
@@ -93,18 +95,13 @@ def _weighed(
     # Labels that come from WordNet would be predicted from themselves.
     corpus_only = corpus_only or is_automatic(table) or (ratings is not None and is_automatic(ratings))
 
-    def allowed(found: tuple[Evidence, Floats]) -> tuple[Evidence, Floats]:
-        names = (*FROM_CORPUS, "relatedness", "encoded") if corpus_only else found[0]
-        return {name: values for name, values in found[0].items() if name in names}, found[1]
+    def gathered(compounds: pl.DataFrame) -> Evidence:
+        kinds, seen = witness(space).gather(compounds, encoder)
+        return Evidence({name: kinds[name] for name in kinds if not (corpus_only and name in FROM_DICTIONARY)}, seen)
 
-    source = witness(space)
-    asked, reference = allowed(source.gather(table, encoder)), source.reference(encoder)
-    if ratings is None:  # without a reference there is nothing to scale by
-        return asked[0]["neighbours"] if reference is None else Scale(*allowed(reference)).scores(*asked)
-    taught = allowed(source.gather(ratings, encoder))
-    scale = Scale(*(taught if reference is None else allowed(reference)))
-
-    x, new_x, scores = scale.features(*taught), scale.features(*asked), np.full((len(table), 3), np.nan)
+    if ratings is None:
+        return rate(gathered(table), folds_of(table), space.language).scores
+    x, new_x, scores = features(gathered(ratings)), features(gathered(table)), np.full((len(table), 3), np.nan)
     for side in rated_sides(ratings):
         y = ratings[f"{side}_rating"].to_numpy()
         usable = np.isfinite(y) & np.isfinite(x).all(1)

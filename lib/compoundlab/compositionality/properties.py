@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from compoundlab.corpus.listing import with_families
-from compoundlab.datasets.catalogue import DEFAULT_SPACE, is_default, load_space
+from compoundlab.datasets.catalogue import DEFAULT_SPACE, embedded_name, load_space
 from compoundlab.datasets.coverage import locate
 from compoundlab.datasets.derived import derived, derived_for
 from compoundlab.datasets.ratings import is_automatic
@@ -43,7 +43,7 @@ def add_properties(
     columns = _of_space(table, space)
     if space.language == "en":
         words, known = derived("words"), derived_for(table)
-        names = ("senses", "frequency", "family") if is_default(space) else ("senses",)
+        names = ("senses", "frequency", "family") if embedded_name(space) == "en-wiki" else ("senses",)
         nouns = set(words.drop_nulls("senses")["word"])
         for side in _PARTS:
             lemmas = known[side].fill_null(pl.Series([_lemma(word, nouns) for word in table[side]], dtype=pl.String))

@@ -3,26 +3,20 @@
 import numpy as np
 import polars as pl
 
-from compoundlab.compositionality.evidence import witness
-from compoundlab.compositionality.prediction import predict_compositionality
 from compoundlab.datasets.ratings import SIDES, rated_sides, ratings_at_hand
 from compoundlab.origins import note
 from compoundlab.spaces.space import Space
 from compoundlab.spelling import plurals
 
 
-def scores_of(
-    space: Space, modifier: str, head: str, compound: str, ratings: pl.DataFrame | None = None
+def beside_ratings(
+    predicted: tuple[float | None, ...], space: Space, modifier: str, head: str, ratings: pl.DataFrame | None
 ) -> pl.DataFrame:
     """One row for the prediction and one for each set that rates it: source, modifier, head, compound, scale.
 
     Without ``ratings``, those in the space's own list and the public ones that are at hand are looked through.
     """
-    rows = []
-    asked = pl.DataFrame({"modifier": [modifier], "head": [head], "compound": [compound]})
-    scores = predict_compositionality(space, asked).row(0)[3:]
-    if any(score is not None for score in scores):
-        rows.append(("predicted", *scores, "cosines" if witness(space).reference(None) is None else "0 to 1"))
+    rows = [] if predicted[2] is None else [("predicted", *predicted, "0 to 5")]
     own = [] if space.compounds is None else [space.compounds]
     for table in own + ratings_at_hand(space.language) if ratings is None else [ratings]:
         if not (sides := rated_sides(table)):
@@ -39,10 +33,10 @@ def scores_of(
 
 
 def described(scores: pl.DataFrame) -> list[str]:
+    """People's ratings, as lines of text."""
     lines = []
-    for source, *values, scale in scores.iter_rows():
+    for source, *values, scale in scores.filter(pl.col("source") != "predicted").iter_rows():
         parts = zip(("modifier", "head", "whole"), values, strict=True)
         text = " · ".join(f"{side} {value:.2f}" for side, value in parts if value is not None)
-        opening, ending = ("Predicted compositionality", "") if source == "predicted" else ("Rated", f". From {source}")
-        lines.append(f"{opening} ({scale}): {text}{ending}")
+        lines.append(f"Rated ({scale}): {text}. From {source}")
     return lines

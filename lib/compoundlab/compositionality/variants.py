@@ -12,7 +12,7 @@ import compoundlab
 from compoundlab.composition.display import ShownAsChart
 from compoundlab.compositionality.evaluation import evaluate_compositionality
 from compoundlab.compositionality.prediction import FUNCTIONS, predict_compositionality, with_scores
-from compoundlab.datasets.catalogue import DEFAULT_SPACE
+from compoundlab.datasets.catalogue import WIKI
 from compoundlab.datasets.derived import derived_for
 from compoundlab.datasets.ratings import Ratings, credit_of, load_ratings
 from compoundlab.origins import recorded
@@ -44,7 +44,7 @@ def space_variants(ratings: Ratings = "reddy", spaces: Mapping[str, str | Path |
         known = derived_for(table, "variants")
         names = dict.fromkeys(column.split()[0] for column in known.columns)
         cosines = {name: known.select(f"{name} modifier", f"{name} head").to_numpy() for name in names}
-    for name, space in ({"word2vec": DEFAULT_SPACE} if spaces is None else spaces).items():
+    for name, space in ({"word2vec": WIKI["en"]} if spaces is None else spaces).items():
         cosines[name] = predict_compositionality(space, table, "ADD").select("modifier_score", "head_score").to_numpy()
     missing = np.where(np.isfinite(np.hstack(list(cosines.values()))).all(1), 0, np.nan)
     cells = {

@@ -8,10 +8,12 @@ import polars as pl
 
 from compoundlab.corpus.corpus import Corpus
 from compoundlab.corpus.languages import NAME_MARK
+from compoundlab.corpus.methods.blend import Blend
 from compoundlab.corpus.methods.contextual import Contextual
 from compoundlab.corpus.methods.counts import Counts
 from compoundlab.corpus.methods.glove import GloVe
 from compoundlab.corpus.methods.induced import Induced
+from compoundlab.corpus.methods.masked import Masked
 from compoundlab.corpus.methods.method import Method
 from compoundlab.corpus.methods.word2vec import CBOW, FastText, SkipGram
 from compoundlab.corpus.sources import Source
@@ -20,7 +22,9 @@ from compoundlab.origins import recorded
 from compoundlab.spaces.files import word_table
 from compoundlab.spaces.space import Space
 
-METHODS: dict[str, Any] = {kind.name: kind for kind in (Counts, SkipGram, CBOW, FastText, GloVe, Induced, Contextual)}
+METHODS: dict[str, Any] = {
+    kind.name: kind for kind in (Counts, SkipGram, CBOW, FastText, GloVe, Induced, Contextual, Masked, Blend)
+}
 GERMAN_SKIP_GRAM = {"dimensions": 180, "epochs": 20, "sample": 1e-4, "add_contexts": True}  # de-wiki's
 NAME_WEIGHT = 0.05  # what a capitalised occurrence counts when the vocabulary is cut: ordinary words come first
 
@@ -76,7 +80,7 @@ def build_space(
 
 
 def method_named(name: str, language: str, **settings: Any) -> Method:
-    """Skip-gram has the settings of the language's embedded space."""
+    """Skip-gram has the settings of en-wiki, or in German of de-wiki."""
     check_choice("method", name, list(METHODS))
     for setting in settings:
         check_choice(f"setting of {name}", setting, [field.name for field in fields(METHODS[name])])

@@ -29,9 +29,9 @@ def _is_new_idiom(text: str) -> bool:
     found = cl.explore(text)
     if found.compound.word == "melting_pot":
         raise cl.InputError("That is this notebook's own example. Find another.")
-    if found.reading.verdict in ("too rare to judge", "composed only"):
+    if found.compound.word is None and found.reading.verdict != "idiomatic":
         raise cl.InputError("It may well be an idiom, but our corpus has too little of it to tell. Try a commoner one.")
-    return found.reading.verdict == "looks non-compositional"
+    return found.reading.verdict == "idiomatic"
 
 
 def _on_new_modifiers() -> float:
@@ -62,7 +62,7 @@ EXERCISES = {
     ),
     "1.3": Exercise(
         7,
-        "The overlap stands under the compound's name, after cosine and rank.",
+        "The overlap stands above the lists, after cosine and rank.",
         lambda: cl.explore("gold mine", hide_shared=True).scores["overlap"][0],
     ),
     "2.1": Exercise(
@@ -95,8 +95,10 @@ EXERCISES = {
     "3.3": Exercise(0.5, 'Give by="modifier" to make_split, and read the first row of the report.', _on_new_modifiers),
     "4.1": Exercise(
         "Apfelbaum",
-        'cl.explore("Handschuh") shows the cosine of one.',
-        lambda: min(("Handschuh", "Hauptstadt", "Zeitpunkt"), key=lambda word: cl.explore(word).scores["cosine"][0]),
+        'cl.explore("Handschuh", "de-wiki") shows the cosine of one.',
+        lambda: min(
+            ("Handschuh", "Hauptstadt", "Zeitpunkt"), key=lambda word: cl.explore(word, "de-wiki").scores["cosine"][0]
+        ),
     ),
     "4.2": Exercise(
         (100, 100),

@@ -20,25 +20,26 @@ from compoundlab.spaces.files import is_saved_space, read_space
 from compoundlab.spaces.pipelines import pipeline_folder, read_pipeline
 from compoundlab.spaces.space import KINDS, Space
 from compoundlab.spelling import check_language
-from compoundlab.storage import shipped
+from compoundlab.storage import read_header, shipped
 
-DEFAULT_SPACE = "en-wiki"
+EVERYDAY = {"en": "en-everyday", "de": "de-everyday"}
+WIKI = {"en": "en-wiki", "de": "de-wiki"}  # the paths, the paraphrases and the published scores are of these
+DEFAULT_SPACE = EVERYDAY["en"]
 _PIPELINE_NAME = re.compile("[a-z]{2,3}_(core|dep|ent)_[a-z]+_[a-z]{2,3}")
 
 
 def embedded_spaces() -> list[str]:
     """The default first."""
-    names = (file.stem for file in shipped("data").glob("*.space"))
-    return sorted(names, key=lambda name: (name != DEFAULT_SPACE, name))
+    return [*EVERYDAY.values(), *WIKI.values()]
 
 
-def is_default(space: Space) -> bool:
-    """Whether the tables that were derived from en-wiki's corpus hold for it."""
-    return space.name == DEFAULT_SPACE and space.fingerprint == load_space().fingerprint
+def embedded_name(space: Space) -> str | None:
+    """The embedded space that has these vectors, whatever they are called now. Its derived tables hold for them."""
+    return _fingerprints().get(space.fingerprint)
 
 
 def embedded_for(language: str) -> Space | None:
-    return load_space(name) if (name := f"{language}-wiki") in embedded_spaces() else None
+    return load_space(EVERYDAY[language]) if language in EVERYDAY else None
 
 
 @recorded
@@ -152,6 +153,11 @@ def _names_space(source: str | Path) -> bool:
 
 def _is_pipeline(source: str | Path) -> bool:
     return bool(_PIPELINE_NAME.fullmatch(str(source))) or pipeline_folder(Path(source)) is not None
+
+
+@cache
+def _fingerprints() -> dict[str, str]:
+    return {read_header(shipped("data") / f"{name}.space")["fingerprint"]: name for name in embedded_spaces()}
 
 
 @cache

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
+import numpy as np
 import polars as pl
 import torch
 from torch import Tensor
@@ -80,6 +81,19 @@ def cover(space: Space, compounds: pl.DataFrame) -> Coverage:
         table.with_columns(reason).filter(reason.is_not_null()),
         dict(Counter(_style(space.words[rows[2]]) for rows in found).most_common()),
     )
+
+
+def listed_rows(space: Space) -> Tensor:
+    """The rows of the space's own compounds that have all three vectors.
+
+    Of two analyses the one that `make_split` keeps must win, or the compound would not be held out.
+    """
+    table = check_table(pl.DataFrame(schema=COLUMNS) if space.compounds is None else space.compounds)
+    known = space.vocabulary.rows
+    exact = np.array([[known.get(word, -1) for word in table[name].to_list()] for name in COLUMNS], int).T
+    if (exact >= 0).all() and table["compound"].is_unique().all():  # as in every list that we made
+        return torch.from_numpy(exact).to(space.device)
+    return cover(space, table.sort(pl.col("modifier", "head").str.to_lowercase())).rows
 
 
 def locate(space: Space, compounds: pl.DataFrame, singular: bool) -> Tensor:

@@ -1,18 +1,20 @@
-"""The embedded tables that were derived from en-wiki's corpus and from WordNet. Their recipes are in data/."""
+"""The embedded tables that were derived from the corpora and from dictionaries. Their recipes are in data/."""
 
 from functools import cache
 
 import polars as pl
 
-from compoundlab.spelling import pieces, singulars
+from compoundlab.spelling import pieces, plurals, singulars
 from compoundlab.storage import shipped
 
 
 @cache
-def derived(name: str) -> pl.DataFrame:
-    """``paraphrases``, ``paths``, ``words``, ``compounds``, or ``variants`` with a row for each of ``compounds``."""
-    table = pl.read_parquet(shipped("data") / f"en-wiki-{name}.parquet")
-    return table.with_columns(pl.col(pl.Int16) / 1000)  # cosines are stored as thousandths
+def derived(name: str, of: str = "en-wiki") -> pl.DataFrame:
+    """A space's ``compounds``. en-wiki also has ``variants``, with a row for each, ``paraphrases``, ``paths`` and
+    ``words``.
+    """
+    table = pl.read_parquet(shipped("data") / f"{of}-{name}.parquet")
+    return table.with_columns(pl.col(pl.Int16) / 1000, pl.col(pl.Int8) / 100)  # cosines are stored as whole numbers
 
 
 @cache
@@ -22,19 +24,22 @@ def from_wordnet(name: str) -> pl.DataFrame:
 
 
 @cache
-def _rows() -> dict[tuple[str, str, bool], int]:
-    table = derived("compounds")
-    keys = zip(table["modifier"], table["head"], table["compound"].str.contains("_"), strict=True)
-    return dict(zip(keys, range(len(table)), strict=True))
+def _rows(of: str) -> dict[str, int]:
+    """By spelling and by parts. The spellings come last, and so win."""
+    table = derived("compounds", of).with_row_index().drop_nulls("head").reverse()
+    keys = pl.concat([table["modifier"] + "+" + table["head"], table["compound"]]).str.to_lowercase()
+    return dict(zip(keys.to_list(), table["index"].to_list() * 2, strict=True))
 
 
-def derived_for(compounds: pl.DataFrame, name: str = "compounds") -> pl.DataFrame:
-    """Each compound's row of a derived table, or nulls. The head may be in the plural."""
+def derived_for(compounds: pl.DataFrame, name: str = "compounds", of: str = "en-wiki") -> pl.DataFrame:
+    """Each compound's row of a derived table, or nulls. The head may be in the other number."""
+    known = _rows(of)
 
     def find(modifier: str, head: str, compound: str) -> int | None:
-        modifier, head, is_open = modifier.strip().removesuffix("'s"), head.strip(), len(pieces(compound)) > 1
-        keys = ((modifier, form, style) for style in (is_open, not is_open) for form in (head, *singulars(head)))
-        return next((_rows()[key] for key in keys if key in _rows()), None)
+        forms = "_".join(pieces(compound)), f"{modifier.strip().removesuffix("'s")}+{head.strip()}"
+        return next(
+            (known[key] for form in forms for key in (form, *singulars(form), *plurals(form)) if key in known), None
+        )
 
     rows = compounds.select(pl.col("modifier", "head", "compound").str.to_lowercase()).iter_rows()
-    return derived(name).select(pl.all().gather(pl.Series([find(*row) for row in rows], dtype=pl.UInt32)))
+    return derived(name, of).select(pl.all().gather(pl.Series([find(*row) for row in rows], dtype=pl.UInt32)))

@@ -14,6 +14,7 @@ class Synset:
     hypernyms: tuple[str, ...]  # offsets
     definition: str
     parts: tuple[str, ...] = ()  # offsets
+    usages: tuple[str, ...] = ()  # offsets of nouns such as "trade name" and "ethnic slur"
 
 
 class WordNet:
@@ -80,6 +81,6 @@ def _synset(line: str) -> tuple[str, Synset]:
     fields = record.split()
     end = 4 + 2 * int(fields[3], 16)
     pointers = range(end + 1, end + 1 + 4 * int(fields[end]), 4)
-    hypernyms, parts = (tuple(fields[at + 1] for at in pointers if fields[at] == mark) for mark in ("@", "%p"))
+    hypernyms, *others = (tuple(fields[at + 1] for at in pointers if fields[at] == mark) for mark in ("@", "%p", ";u"))
     definition = re.split(r'[;:]\s*"', gloss)[0].strip(" ;")  # example sentences follow in quotes
-    return fields[0], Synset(tuple(fields[4:end:2]), hypernyms, definition, parts)
+    return fields[0], Synset(tuple(fields[4:end:2]), hypernyms, definition, *others)

@@ -19,11 +19,14 @@ from compoundlab.composition import cache
 from compoundlab.composition.held_out import held_out
 from compoundlab.composition.ranks import cosines
 from compoundlab.composition.registry import DEFAULT_COMPOSER, composer_class
+from compoundlab.compositionality.evidence import witness
+from compoundlab.compositionality.prediction import predict_compositionality
+from compoundlab.compositionality.verdict import verdicts
 from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_compounds, load_space
 from compoundlab.datasets.coverage import cover
-from compoundlab.datasets.tables import with_results
+from compoundlab.datasets.tables import COLUMNS, with_results
 from compoundlab.errors import InputError, check_choice
-from compoundlab.exploration.compounds import compound_index
+from compoundlab.exploration.compounds import FOR_LISTS, compound_index
 from compoundlab.origins import recorded
 from compoundlab.progress import Progress
 from compoundlab.spaces import layout
@@ -63,14 +66,16 @@ class Atlas:
         if len(found.rows) < 3:
             raise InputError(f"Fewer than three of the compounds have their vectors in {self.space.name}.")
         self._rows, self._observed = found.rows, self.space.vectors[found.rows[:, 2]]
-        composed, ranks = self._scored(progress)
+        composed, ranks, scores = self._scored(found.table, progress)
         self._composed = normalize(composed.nan_to_num())
         table = with_results(
-            found.table,
+            found.table.drop(FOR_LISTS, strict=False),
+            score=pl.Series(scores.numpy(), nan_to_null=True),
+            verdict=verdicts(np.where(witness(self.space).knows_the_usual, scores.numpy(), np.nan)),
             rank=ranks.cpu().numpy(),
             cosine=cosines(composed, self._observed).double().cpu().numpy(),
         )
-        first = ["compound", "modifier", "head", "rank", "cosine"]
+        first = ["compound", "modifier", "head", "score", "verdict", "rank", "cosine"]
         self.table, self.skipped = table.select(*first, pl.exclude(first)), found.skipped
         self.process = UmapProcess()  # of its own, so that no explorer waits for it
         self._layouts: dict[UmapSettings | None, Layout] = {}
@@ -93,16 +98,22 @@ class Atlas:
         model = held_out(self.composer, self.space).folder.name
         return cache.fit_folder(composer_class(self.composer), self.space, [self._rows], (model, *made_of))
 
-    def _scored(self, progress: Progress | bool) -> tuple[Tensor, Tensor]:
-        """The held-out vectors and their ranks, which are kept on disk."""
-        if stored := cache.load(file := self._folder() / "scores"):
-            return stored[0]["composed"].to(self._observed), stored[0]["ranks"]
-        model = held_out(self.composer, self.space)
+    def _scored(self, table: pl.DataFrame, progress: Progress | bool) -> tuple[Tensor, Tensor, Tensor]:
+        """The held-out vectors, their ranks, and the scores of `judge`, which are kept on disk."""
+        model, first = held_out(self.composer, self.space), table.head(50)
+
+        def scores_of(compounds: pl.DataFrame) -> Tensor:
+            return predict_compositionality(self.space, compounds[list(COLUMNS)])["compound_score"].to_torch()
+
+        # A few scores stand for all that they depend on: the weights, the tables and the code.
+        file = self._folder(scores_of(first).round(decimals=3).tolist()) / "scores"
+        if stored := cache.load(file):
+            return stored[0]["composed"].to(self._observed), stored[0]["ranks"], stored[0]["scores"]
         composed = model.compose_rows(self._rows, progress)
-        ranks = model.rank(composed, self._rows[:, 2])
+        ranks, scores = model.rank(composed, self._rows[:, 2]), scores_of(table)
         cache.prune()
-        cache.store(file, {"composed": composed, "ranks": ranks})
-        return composed, ranks
+        cache.store(file, {"composed": composed, "ranks": ranks, "scores": scores})
+        return composed, ranks, scores
 
     def _umap(self, settings: UmapSettings) -> tuple[Tensor, Tensor]:
         file = self._folder(settings, version("umap-learn"), Path(layout.__file__).read_bytes()) / "layout"
@@ -161,7 +172,7 @@ class Atlas:
 
     def chart(
         self,
-        colour: str = "cosine",
+        colour: str = "verdict",
         positions: str = "observed",
         select: pl.DataFrame | Sequence[str] = (),
         **settings: Any,

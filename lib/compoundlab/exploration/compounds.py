@@ -1,19 +1,23 @@
 """What a user means by the text in the search box."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 import polars as pl
 
-from compoundlab.datasets.coverage import cover
+from compoundlab.datasets.coverage import listed_rows
+from compoundlab.datasets.english import split_english
 from compoundlab.datasets.german.splitting import noun_lemma, split_compound
-from compoundlab.datasets.tables import MIN_OCCURRENCES, check_table
+from compoundlab.datasets.tables import MIN_OCCURRENCES
 from compoundlab.errors import InputError, UnknownWord
 from compoundlab.spaces.space import Space
 from compoundlab.spaces.vocabulary import MAX_TYPED
 from compoundlab.spelling import pieces, readable, singulars, token
 
+FOR_LISTS = ("listed_as", "crowding")  # columns of a lexicon that say which words a list of neighbours shows
 # Listed compounds to start with, and last a coined one.
 _INVITING = {
     "en": ("olive oil", "melting pot", "honeymoon", "gold mine", "red herring", "parsley cake"),
@@ -23,21 +27,44 @@ _INVITING = {
 
 @dataclass(frozen=True)
 class Compound:
-    """Words as the space spells them."""
+    """Words as the space spells them. A word that is no compound has an empty modifier and head."""
 
     modifier: str
     head: str
     word: str | None  # None if the compound has no observed vector
-    closed: str | None = None  # how a German compound without one is written
-    between: tuple[str, ...] = ()  # in a longer phrase, the words between its first and its last
+    closed: str | None = None  # how a compound without one is written, if as one word
+    inner: tuple[Compound | None, Compound | None] = (None, None)  # a part without a vector is composed in turn
+    missing: str | None = None  # a part that has no vector, and can't be composed either
 
     @property
     def words(self) -> tuple[str, ...]:
-        return self.modifier, *self.between, self.head
+        """The words of the space that it is composed from."""
+        parts = zip((self.modifier, self.head), self.inner, strict=True)
+        return tuple(word for part, inner in parts for word in (inner.words if inner else [part]) if word)
+
+    @property
+    def pair(self) -> tuple[str, str]:
+        """Modifier and head. A part that is composed stands for its own head."""
+        first, second = self.inner
+        return first.words[-1] if first else self.modifier, second.words[-1] if second else self.head
+
+    @property
+    def is_composable(self) -> bool:
+        return bool(self.words) and self.missing is None
 
     @property
     def label(self) -> str:
-        return readable(self.word or self.closed or " ".join(self.words))
+        return readable(self.word or self.closed or f"{self.modifier} {self.head}")
+
+    @property
+    def bracketed(self) -> str:
+        """Such as ``(parsley + cake) + tin``."""
+        parts = zip((self.modifier, self.head), self.inner, strict=True)
+        return " + ".join(f"({inner.bracketed})" if inner else readable(part) for part, inner in parts)
+
+
+class _NoVector(Exception):
+    """For this word. Suggestions take long, so they are made only if the user is told."""
 
 
 class CompoundIndex:
@@ -49,29 +76,48 @@ class CompoundIndex:
     @cached_property
     def parts(self) -> dict[str, tuple[str, str]]:
         """Modifier and head of each listed compound whose three words have vectors."""
-        if self.space.compounds is None:
-            return {}
-        # Of two analyses the one that `make_split` keeps must win, or the compound would not be held out.
-        ordered = check_table(self.space.compounds).sort(pl.col("modifier", "head").str.to_lowercase())
-        words = self.space.words
-        return {words[c]: (words[m], words[h]) for m, h, c in cover(self.space, ordered).rows.tolist()}
+        modifiers, heads, compounds = (
+            map(self.space.words.__getitem__, rows) for rows in listed_rows(self.space).T.tolist()
+        )
+        return dict(zip(compounds, zip(modifiers, heads, strict=True), strict=True))
 
     @cached_property
     def _by_parts(self) -> dict[tuple[str, str], str]:
         return {parts: word for word, parts in self.parts.items()}
 
     @cached_property
-    def rare(self) -> frozenset[str]:
-        """Words that are not shown as neighbours, unless the space is too small to spare them.
+    def hidden(self) -> frozenset[str]:
+        """Words that are not shown as neighbours: those that the lexicon keeps out of lists, or else the rare ones.
 
         A rare word's vector stays near the middle of its topic, and so does a composed one. In en-wiki such
-        words would take over half of the places in the composed lists.
+        words would take over half of the places in the composed lists. A small space can't spare them.
         """
         lexicon = self.space.lexicon
         if lexicon is None or "occurrences" not in lexicon.columns:
             return frozenset()
-        rare = lexicon.filter(pl.col("occurrences") < MIN_OCCURRENCES)["word"].to_list()
-        return frozenset(rare if len(self.space) - len(rare) >= 1000 else ())
+        hides = pl.col("listed_as").is_null() if "listed_as" in lexicon else pl.col("occurrences") < MIN_OCCURRENCES
+        hidden = lexicon.filter(hides)["word"].to_list()
+        return frozenset(hidden if len(self.space) - len(hidden) >= 1000 else ())
+
+    @cached_property
+    def _listed_as(self) -> dict[str, str]:
+        if (lexicon := self.space.lexicon) is None or "listed_as" not in lexicon:
+            return {}
+        return dict(lexicon.filter(pl.col("listed_as") != "").select("word", "listed_as").rows())
+
+    @cached_property
+    def crowding(self) -> dict[str, float]:
+        """How near a word's own neighbours are, where the lexicon says. A crowded word is near almost anything."""
+        if (lexicon := self.space.lexicon) is None or "crowding" not in lexicon:
+            return {}
+        known = lexicon.drop_nulls("crowding")
+        return dict(zip(known["word"].to_list(), known["crowding"].to_list(), strict=True))
+
+    def lemma(self, word: str) -> str:
+        """The same for the spellings and inflections of a word, of which a list shows one."""
+        word = self._listed_as.get(word, word)
+        forms = singulars(word) if self.space.language == "en" and len(word) > 3 else []
+        return "".join(pieces(next((form for form in forms if form in self.space.vocabulary.rows), word)))
 
     def constituents(self, word: str) -> tuple[str, str] | None:
         """Modifier and head of a word of the space, if it is a compound that can be explored."""
@@ -82,82 +128,91 @@ class CompoundIndex:
             return None
         return self.space.words[found[0]], self.space.words[found[1]]
 
-    def resolve(self, text: str, phrases: bool = False) -> Compound:
-        """A compound of the space, or any two of its words; with ``phrases``, two or more."""
-        space, typed = self.space, pieces(text) if isinstance(text, str) else []
-        if not typed or len(text) > MAX_TYPED:
-            raise InputError("Type a compound of two words, such as “olive oil”.")
-        row = space.vocabulary.find(text)
-        word = None if row is None else space.words[row]
-        if word is not None and (parts := self.constituents(word)):
-            return Compound(*parts, word)
-        if word is not None and (missing := self._missing_part(word)):
-            raise InputError(
-                f"“{readable(word)}” can't be composed: “{missing}” is not in the space {space.name}. "
-                "It may hardly occur outside compounds."
-            )
-        if space.language == "de" and (len(typed) == 1 or "-" in text):
-            return self._german(word or "-".join(typed))
-        if len(typed) == 2:
-            try:
-                modifier, head = (space.words[self.row(piece)] for piece in typed)
-                return Compound(modifier, head, word or self._by_parts.get((modifier, head)))  # Arbeit Zimmer
-            except UnknownWord as error:
-                if word is not None:
-                    raise InputError(f"“{readable(word)}” can't be composed: {error}") from error
-                raise UnknownWord(error.word, space.name, self._near(text) or error.suggestions) from error
-        if len(typed) > 2 and phrases:
-            first, *between, last = (space.words[self.row(piece)] for piece in typed)
-            return Compound(first, last, None, between=tuple(between))
-        if len(typed) > 2:
-            raise InputError(
-                f"A compound has a modifier and a head, and “{' '.join(typed)}” has {len(typed)} words."
-                + " The composer paraphrase takes longer phrases." * (space.language == "en")
-            )
-        if word is None:
-            raise UnknownWord(typed[0], space.name, self._near(text))
-        examples = self.complete(word, 3)
-        raise InputError(
-            f"“{word}” is not listed as a compound. If it is one, type a space between its parts."
-            + (f" Or try {', '.join(examples)}." if examples else "")
-        )
-
-    def _missing_part(self, word: str) -> str | None:
-        listed = [] if self.space.compounds is None else check_table(self.space.compounds).filter(compound=word).rows()
-        return next((part for row in listed for part in row[:2] if part not in self.space), None)
+    def word(self, text: str) -> str | None:
+        """The space's word for a text. A German noun may be inflected."""
+        space, is_german = self.space, self.space.language == "de"
+        row = space.vocabulary.find(text, singular=not is_german)
+        if row is None and is_german and (typed := "-".join(pieces(text))):
+            row = space.vocabulary.find(noun_lemma(typed[0].upper() + typed[1:]), singular=False)
+        return None if row is None else space.words[row]
 
     def row(self, word: str) -> int:
-        """Like the space's own, but a German noun may be inflected."""
-        if self.space.language == "de" and isinstance(word, str) and word not in self.space:
-            lemma = noun_lemma(word.strip())
-            word = lemma if lemma in self.space else word
-        return self.space.row(word)
+        return self.space.row((isinstance(word, str) and self.word(word)) or word)
 
-    def find(self, text: str) -> Compound | None:
+    def read(self, text: str) -> Compound:
+        """Whatever is typed: a compound of the space, one that is split or bracketed here, or a single word."""
+        if not isinstance(text, str) or not pieces(text) or len(text) > MAX_TYPED:
+            raise InputError("Type a compound, such as “olive oil”.")
         try:
-            return self.resolve(text)
-        except InputError:
-            return None
+            return self._read(text)
+        except _NoVector as error:
+            word = error.args[0]
+            raise UnknownWord(word, self.space.name, self._near(text) or self.space.vocabulary.suggest(word)) from None
 
-    def _german(self, text: str) -> Compound:
-        """An inflected form is looked up by its lemma, and a compound that isn't listed is split."""
-        space, lemma = self.space, noun_lemma(text[0].upper() + text[1:])
-        row = space.vocabulary.find(lemma, singular=False)
-        word = None if row is None else space.words[row]
+    def read_or_none(self, text: str) -> Compound | None:
+        with suppress(_NoVector):
+            return self._read(text) if pieces(text) and len(text) <= MAX_TYPED else None
+        return None
+
+    def resolve(self, text: str) -> Compound:
+        """A modifier and a head that both have a vector."""
+        found = self.read(text)
+        if not found.is_composable or any(found.inner):
+            raise InputError(f"“{found.label}” is not made of two words of the space {self.space.name}.")
+        return found
+
+    def _read(self, text: str) -> Compound:
+        typed, word = pieces(text), self.word(text)
         if word in self.parts:
             return Compound(*self.parts[word], word)
-        parts = split_compound(lemma)
-        if parts is None and word is None:
-            raise UnknownWord(text, space.name, self._near(text))
-        if parts is None:
-            raise InputError(f"“{word}” doesn't seem to be a compound. If it is one, type a space between its parts.")
+        is_closed = len(typed) == 1 or (self.space.language == "de" and len(text.split()) == 1)
+        written, cut = self._split(word or "-".join(typed)) if is_closed else (None, typed)
+        if cut is None and word is None:
+            raise _NoVector(text.strip())
+        if cut is None:
+            return Compound("", "", word)
         try:
-            modifier, head = (space.words[space.row(part)] for part in parts)
-        except UnknownWord as error:
-            hint = f" Did you mean {', '.join(near)}?" if (near := self._near(text)) else ""
-            missing = f"“{error.word}” is not in the space {space.name}."
-            raise InputError(f"“{lemma}” is read as {' + '.join(parts)}, but {missing}{hint}") from error
-        return Compound(modifier, head, word or self._by_parts.get((modifier, head)), lemma)
+            found = self._bracket([self._part(part) for part in cut[:-1]] + [self._part(cut[-1], is_head=True)])
+        except _NoVector as error:
+            if word is None:
+                raise
+            return Compound("_".join(cut[:-1]), cut[-1], word, missing=error.args[0])
+        return replace(found, word=word or found.word, closed=None if word or found.word else written)
+
+    def _split(self, text: str) -> tuple[str, Sequence[str] | None]:
+        """A single word's citation form, and its parts if it has any."""
+        if len(pieces(text)) > 1 and self.space.language != "de":
+            return text, pieces(text)
+        if self.space.language == "de":
+            return (lemma := noun_lemma(text[0].upper() + text[1:])), split_compound(lemma)
+        cut = split_english(text.lower(), self.space.vocabulary.rows) if self.space.language == "en" else None
+        return "".join(cut or [text]), cut
+
+    def _part(self, text: str, is_head: bool = False) -> Compound | str:
+        if (word := self.word(text)) is not None:
+            # The plural of a coined compound is that compound.
+            forms = singulars(word) if is_head and self.space.language == "en" and word in self.hidden else []
+            return next((form for form in forms if form in self.space.vocabulary.rows), word)
+        if not (found := self._read(text)).is_composable:
+            raise _NoVector(text)
+        return found.word or found
+
+    def _bracket(self, parts: list[Compound | str]) -> Compound:
+        """The commonest pair that the space has is joined first. If it has none, the leftmost is."""
+        while len(parts) > 2:
+            pairs = [self._joined(*pair) for pair in pairwise(parts)]
+            rows = [self.space.vocabulary.rows.get(pair.word or "", len(self.space)) for pair in pairs]
+            at = rows.index(min(rows))
+            parts[at : at + 2] = [pairs[at].word or pairs[at]]
+        return self._joined(*parts)
+
+    def _joined(self, first: Compound | str, second: Compound | str) -> Compound:
+        modifier, head = (part if isinstance(part, str) else token(part.label) for part in (first, second))
+        word = self._by_parts.get((modifier, head))  # Arbeit Zimmer
+        if word is None and f"{modifier}_{head}" in self.space.vocabulary.rows:
+            word = f"{modifier}_{head}"
+        inner = None if isinstance(first, str) else first, None if isinstance(second, str) else second
+        return Compound(modifier, head, word, inner=inner)
 
     def examples(self) -> list[str]:
         """A few compounds to start with: the inviting ones if the space has them, else its commonest."""
@@ -165,7 +220,7 @@ class CompoundIndex:
         inviting = [text for text in listed if token(text) in self.parts]
         if len(inviting) < 3:
             return self._labels["label"].head(5).to_list()
-        return inviting + [coined] * (self.find(coined) is not None)
+        return inviting + [coined] * (self.read_or_none(coined) is not None)
 
     def _near(self, text: str) -> list[str]:
         return [word for word in self.space.vocabulary.suggest(text) if self.constituents(token(word))]

@@ -1,35 +1,33 @@
 """Exploring a compound: compose it, and search around the composed and the observed vector."""
 
+from collections.abc import Sequence
 from numbers import Integral
 from pathlib import Path
 
 import polars as pl
 import torch
 from torch import Tensor
+from torch.nn.functional import normalize
 
 from compoundlab.composition.held_out import HeldOut, held_out
 from compoundlab.composition.ranks import cosines
 from compoundlab.composition.registry import DEFAULT_COMPOSER, PHRASE_ENCODERS
-from compoundlab.compositionality.single import scores_of
-from compoundlab.datasets.catalogue import load_compounds, load_space
+from compoundlab.compositionality.single import beside_ratings
+from compoundlab.datasets.catalogue import load_space
 from compoundlab.datasets.ratings import Ratings, load_ratings
 from compoundlab.errors import InputError
-from compoundlab.exploration.compounds import Compound, CompoundIndex, compound_index
+from compoundlab.exploration.compounds import FOR_LISTS, Compound, CompoundIndex, compound_index
+from compoundlab.exploration.judging import judged
 from compoundlab.exploration.languages import space_for
 from compoundlab.exploration.result import OBSERVED, Exploration
+from compoundlab.exploration.sentences import observe
 from compoundlab.origins import recorded
 from compoundlab.progress import Progress
 from compoundlab.spaces.space import Space
+from compoundlab.spelling import pieces, token
 
 MAX_K = 30  # beyond this the labels of a map are no longer legible
-MIN_TRAINING = 100  # compounds
 _SCORES = {"composer": str, "cosine": float, "rank": int, "overlap": int, "percentile": float, "usual_rank": float}
-
-
-def usable_composer(space: Space) -> str:
-    """The default one, or addition where that has too little to learn from or too many dimensions."""
-    can_learn = space.compounds is not None and not space.is_sparse and len(load_compounds(space)) >= MIN_TRAINING
-    return DEFAULT_COMPOSER if can_learn else "addition"
 
 
 def check_k(k: int) -> None:
@@ -47,66 +45,77 @@ def explore(
     hide_shared: bool = False,
     progress: Progress | bool = True,
     ratings: Ratings | None = None,
+    sentences: Sequence[str] = (),
 ) -> Exploration:
     """The ``k`` neighbours of a compound's composed vector beside those of its observed one.
 
-    Without a ``space``, the embedded one that knows the compound is taken.
+    Without a ``space``, the default one of the compound's language is taken.
     ``compare`` names a second composer. ``hide_shared`` passes over neighbours that share a constituent with
     the compound. The composed vector always comes from a model that never saw the compound.
     The compound's predicted compositionality is set beside ``ratings``, by default those that are at hand.
+    With ``sentences`` that use the compound, its observed vector is made from them.
     """
     check_k(k)
     space = load_space(space_for(compound) if space is None else space)
     index, rated = compound_index(space), None if ratings is None else load_ratings(ratings, language=space.language)
     models = {name: held_out(name, space) for name in (composer, compare) if name is not None}
-    target = target_of(compound, space, list(models))
-    vectors = {name: composed(model, target, progress) for name, model in models.items()}
-    if target.word is not None:
-        vectors[OBSERVED] = space[target.word]
+    target = index.read(compound)
+    observed = observe(target, sentences, space) if len(sentences) else None
+    vectors = {name: composed(model, target, progress) for name, model in models.items() if target.is_composable}
+    if observed or target.word is not None:
+        vectors[OBSERVED] = observed.vector if observed else space[str(target.word)]
     lists = {name: neighbours(index, target, vector, k, hide_shared) for name, vector in vectors.items()}
 
     scores = [
         {
             "composer": name,
             "overlap": len(lists[name].keys() & lists[OBSERVED].keys()),
-            **_score(model, target, vectors[name]),
+            **_score(model, target, vectors[name], vectors[OBSERVED]),
         }
         if OBSERVED in lists
         else {"composer": name}
         for name, model in models.items()
+        if name in lists
     ]
-    table = _table(index, target, lists)
-    literalness = scores_of(space, target.modifier, target.head, target.word or target.label, rated)
+    judgement = judged([target], space, observed).row(0, named=True)
+    predicted = judgement.pop("modifier_score"), judgement.pop("head_score"), judgement["score"]
     return Exploration(
         space,
         target,
         max(map(len, lists.values())),
         hide_shared,
-        bool(index.rare),
+        bool(index.hidden),
         vectors,
-        table,
+        _table(index, target, lists),
         pl.DataFrame(scores, _SCORES),
-        literalness.clear() if target.between else literalness,
+        judgement,
+        beside_ratings(predicted, space, target.modifier, target.head, rated),
         len(models[composer].dictionary[0]),
+        observed.uses if observed else None,
     )
 
 
-def target_of(text: str, space: Space, composers: list[str]) -> Compound:
-    return compound_index(space).resolve(text, phrases=all(name in PHRASE_ENCODERS for name in composers))
-
-
 def composed(model: HeldOut, target: Compound, progress: Progress | bool) -> Tensor:
-    if target.between:
-        return model.encode(target.label, progress)
-    return model.compose(target.modifier, target.head, progress)
+    """A part that has no vector is composed first. A phrase encoder reads all words at once."""
+    if model.name in PHRASE_ENCODERS and len(words := pieces(" ".join(target.words))) > 2:
+        return model.encode(" ".join(words), progress)
+    if not any(target.inner):
+        return model.compose(target.modifier, target.head, progress)
+    u, v = (
+        normalize(composed(model, inner, progress), dim=0) if inner else model.space[word]
+        for word, inner in zip(target.pair, target.inner, strict=True)
+    )
+    return model.compose_vectors(u, v, progress)
 
 
-def _score(model: HeldOut, target: Compound, vector: Tensor) -> dict[str, float]:
-    assert target.word is not None
+def _score(model: HeldOut, target: Compound, vector: Tensor, observed: Tensor) -> dict[str, float]:
     space, composed = model.space, vector[None]
-    row = torch.tensor([space.row(target.word)], device=space.device)
-    scores = {"cosine": float(cosines(composed, space.vectors[row])), "rank": int(model.rank(composed, row))}
-    if peers := model.peers(target.modifier, target.head):
+    row = torch.tensor([space.vocabulary.rows.get(target.word or "", -1)], device=space.device)
+    scores = {
+        "cosine": float(cosines(composed, observed[None])),
+        "rank": int(model.rank(composed, row, observed[None])),
+    }
+    if peers := model.peers(*target.pair):
         below = float((peers.cosines < scores["cosine"]).double().mean())
         scores |= {"percentile": 100 * below, "usual_rank": peers.median_rank}
     return scores
@@ -129,18 +138,26 @@ def _table(index: CompoundIndex, target: Compound, lists: dict[str, dict[str, fl
     if (lexicon := index.space.lexicon) is None:
         return table
     known = lexicon.filter(pl.col("word").is_in(table["word"].to_list())).unique("word", keep="first")
-    return table.join(known, "word", "left", maintain_order="left")
+    return table.join(known.drop(FOR_LISTS, strict=False), "word", "left", maintain_order="left")
 
 
 def neighbours(index: CompoundIndex, target: Compound, vector: Tensor, k: int, hide: bool) -> dict[str, float]:
-    """The compound itself is left out of every list, so that the lists can be compared."""
-    space, wanted = index.space, 4 * k
+    """The compound itself is left out of every list, so that the lists can be compared. No word comes twice.
+
+    Of the nearest words, crowded ones give way to others, as in CSLS (Conneau et al. 2018).
+    """
+    space, wanted = index.space, 10 * k
     while True:
-        found = {
-            word: cosine
-            for word, cosine in space.neighbours(vector, wanted).iter_rows()
-            if word != target.word and word not in index.rare and not (hide and index.shares_constituent(word, target))
-        }
-        if len(found) >= k or wanted >= len(space):
-            return dict(list(found.items())[:k])
+        near = [pair for pair in space.neighbours(vector, wanted).rows() if pair[0] not in index.hidden]
+        found, met = [], {index.lemma(target.word or token(target.label))}
+        for word, cosine in sorted(near, key=lambda pair: index.crowding.get(pair[0], 0) / 2 - pair[1]):
+            if (
+                len(found) < k
+                and index.lemma(word) not in met
+                and not (hide and index.shares_constituent(word, target))
+            ):
+                found.append((word, cosine))
+                met.add(index.lemma(word))
+        if len(found) == k or wanted >= len(space):
+            return dict(sorted(found, key=lambda pair: -pair[1]))
         wanted *= 4

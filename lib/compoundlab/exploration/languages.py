@@ -1,48 +1,50 @@
-"""Going to the embedded space whose language is typed."""
+"""Going to the embedded space whose language is typed. What was typed before plays no part."""
 
-from collections.abc import Iterator
-
-from compoundlab.datasets.catalogue import embedded_spaces, load_space
-from compoundlab.datasets.german.lexicon import embedded_lexicon
+from compoundlab.datasets.catalogue import EVERYDAY, WIKI, load_space
 from compoundlab.datasets.german.splitting import MAX_LETTERS, split_compound
 from compoundlab.exploration.compounds import compound_index
 from compoundlab.origins import unnoted
 from compoundlab.spaces.space import Space
 from compoundlab.spelling import pieces
 
+_SEEN, _SIMPLE, _COINED, _UNKNOWN = 3, 2, 1, 0  # how well a space knows a text
+
 
 @unnoted()
 def space_for(text: str, current: Space | None = None) -> Space:
-    """The current space, unless it is an embedded one and another knows the compound better."""
+    """A space of the user's own is never left. Of a pair of embedded ones, the one that knows the text better is taken.
+
+    German writes a compound as one word with a capital. So all else is English, if it can be read so.
+    """
     current = load_space() if current is None else current
-    here = compound_index(current).find(text)
-    if not isinstance(text, str) or (here and here.word):
+    if (pair := _pair(current)) is None or not isinstance(text, str) or not pieces(text):
         return current
-    for other in _others(current):
-        there = compound_index(other).find(text)
-        # Both corpora hold stray words of the other language, so a coined compound must be spelled as one there.
-        is_coined = (len(pieces(text)) == 1) == (other.language == "de") and text not in current
-        if there and [not here, there.word is not None, is_coined].count(True) >= 2:
-            return other
-        if not here and other.language == "de" and text not in current and _looks_german(text, other):
-            return other  # which can say what is wrong with it
-    return current
+    english, is_one_word = load_space(pair["en"]), len(text.split()) == 1
+    has_umlaut = not set(text).isdisjoint("äöüßÄÖÜ\u0308")
+    looks_german = has_umlaut or (is_one_word and text.strip().istitle())
+    here = _knowledge(text, english)
+    if not looks_german and (here == _SEEN or (here and len(pieces(text)) > 1)):
+        return english
+    german = load_space(pair["de"])
+    there = _knowledge(text, german)
+    if here == there == _UNKNOWN and not has_umlaut:
+        return (german if len(text) <= MAX_LETTERS and split_compound(text) else current) if looks_german else english
+    return german if (there, looks_german) > (here, False) else english
 
 
-def _looks_german(text: str, german: Space) -> bool:
-    if len(text) > MAX_LETTERS or len(pieces(text)) != 1:
-        return any(letter in text for letter in "äöüßÄÖÜ")
-    is_noun = text.istitle() and (text.lower() in embedded_lexicon().nouns or split_compound(text) is not None)
-    return text in german or not text.isascii() or is_noun
+def _knowledge(text: str, space: Space) -> int:
+    if (found := compound_index(space).read_or_none(text)) is None:
+        return _UNKNOWN
+    return _COINED if found.word is None else _SEEN if found.words else _SIMPLE
 
 
 def complete(text: str, current: Space) -> list[str]:
     """Suggestions from the current space, or else from the other language."""
-    index = compound_index(current)
-    elsewhere = (found for other in _others(current) if (found := compound_index(other).starting_with(text)))
+    index, others = compound_index(current), [name for name in (_pair(current) or {}).values() if name != current.name]
+    elsewhere = (found for name in others if (found := compound_index(load_space(name)).starting_with(text)))
     return index.starting_with(text) or next(elsewhere, []) or index.complete(text)
 
 
-def _others(current: Space) -> Iterator[Space]:
-    if current.name in embedded_spaces() and current is load_space(current.name):
-        yield from (load_space(name) for name in embedded_spaces() if name != current.name)
+def _pair(space: Space) -> dict[str, str] | None:
+    pair = next((pair for pair in (EVERYDAY, WIKI) if space.name in pair.values()), None)
+    return pair if pair and space is load_space(space.name) else None

@@ -35,8 +35,10 @@ class Exploration(ShownAsChart):
     # One row a composer: cosine, rank, overlap, the cosine's percentile among other compounds, and the
     # composer's usual_rank on those.
     scores: pl.DataFrame
+    judgement: dict[str, Any]  # the compound's row of `judge`
     compositionality: pl.DataFrame  # the predicted scores, and people's: source, modifier, head, compound, scale
     dictionary_size: int  # the words among which a rank is counted
+    own_uses: int | None  # how many of the user's sentences the observed vector is made from, if it is
     _maps: dict[str, Projection] = field(default_factory=dict)
 
     @property
@@ -51,7 +53,21 @@ class Exploration(ShownAsChart):
     @property
     def reading(self) -> Reading:
         """What the numbers suggest, in plain words."""
-        return read(self.compound, self.scores, self.about.get("occurrences"), self.k)
+        uses = self.own_uses or (self.about.get("occurrences") or None if self.compound.word else 0)
+        return read(self.compound, self.judgement, self.scores, uses)
+
+    @property
+    def headline(self) -> str:
+        return f"{self.compound.label}: {self.reading.verdict}"
+
+    @property
+    def rating(self) -> str:
+        """The score of the whole with its interval, and those of the parts."""
+        if (score := self.judgement["score"]) is None:
+            return ""
+        low, high, (_, modifier, head, *_) = self.judgement["low"], self.judgement["high"], self.compositionality.row(0)
+        parts = f"{self.judgement['modifier']} {modifier:.1f} · {self.judgement['head']} {head:.1f}"
+        return f"{score:.1f} on a scale from 0 (idiom) to 5 (literal), likely {low:.1f} to {high:.1f}  |  {parts}"
 
     @property
     def figures(self) -> str:
@@ -67,7 +83,7 @@ class Exploration(ShownAsChart):
 
     @property
     def literalness(self) -> list[str]:
-        """`compositionality` as lines of text."""
+        """People's ratings, as lines of text."""
         return described(self.compositionality)
 
     def map(self, method: str = "umap") -> Projection:
@@ -81,8 +97,10 @@ class Exploration(ShownAsChart):
                 (compound.word or compound.label, OBSERVED if source == OBSERVED else "composed", source)
                 for source in self.vectors
             ]
-            words: dict[str, tuple[str, str | None]] = {compound.modifier: ("modifier", None)}
-            words.setdefault(compound.head, ("head", None))
+            words: dict[str, tuple[str, str | None]] = {}
+            for at, word in enumerate(compound.words, 1):
+                if word != compound.missing and word in self.space:
+                    words.setdefault(word, ("head" if at == len(compound.words) else "modifier", None))
             near = self.table.select("word", "source", "in_other_list", twice=pl.col("word").is_duplicated())
             for word, source, linked, twice in near.iter_rows():
                 words.setdefault(word, ("neighbour", "both" if linked else "composers" if twice else source))
@@ -102,13 +120,21 @@ class Exploration(ShownAsChart):
 
     def __repr__(self) -> str:
         reading = self.reading
-        title = f"{self.compound.label}: {reading.verdict}"
-        told = (self.about.get("gloss"), self.figures, *reading.sentences, *reading.cautions, *self.literalness)
+        told = (
+            self.about.get("gloss"),
+            self.rating,
+            *reading.sentences,
+            *reading.cautions,
+            *self.literalness,
+            self.figures,
+        )
         columns = [
             [source, *(_cell(row) for row in self.table.filter(source=source).to_dicts())] for source in self.vectors
         ]
         lists = ("".join(cell.ljust(34) for cell in cells).rstrip() for cells in zip_longest(*columns, fillvalue=""))
-        return "\n".join([title, *filter(None, told), "", *lists, "", "= in another list   * shares a constituent"])
+        return "\n".join(
+            [self.headline, *filter(None, told), "", *lists, "", "= in another list   * shares a constituent"]
+        )
 
 
 def _cell(row: dict[str, Any]) -> str:

@@ -18,7 +18,7 @@ from compoundlab.composition.fitting import fit
 from compoundlab.composition.model import Model
 from compoundlab.composition.report import means
 from compoundlab.composition.scoreboard import Scoreboard
-from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_compounds, load_space
+from compoundlab.datasets.catalogue import WIKI, load_compounds, load_space
 from compoundlab.datasets.coverage import cover, word_rows
 from compoundlab.datasets.derived import from_wordnet
 from compoundlab.datasets.gold import load_gold
@@ -32,6 +32,7 @@ from compoundlab.progress import tracked
 from compoundlab.relations.fitting import fit_relations
 from compoundlab.relations.pairs import Labelled, relation_split
 from compoundlab.relations.studies import INTERVALS, credit, score_rows
+from compoundlab.spaces.files import word_table
 from compoundlab.spaces.space import Space
 from compoundlab.spelling import pieces, readable
 
@@ -62,7 +63,7 @@ class Representations:
         self,
         composers: Sequence[str] = ("addition", "matrix", "lstm"),
         paraphrases: Sequence[Paraphrases] = (EMBEDDED,),
-        space: str | Path | Space = DEFAULT_SPACE,
+        space: str | Path | Space = WIKI["en"],
         seed: int = 0,
     ) -> None:
         self.space, self.seed = load_space(space), seed
@@ -96,8 +97,11 @@ class Representations:
         space, index, tables = self.space, compound_index(self.space), []
         relatives, test = _Relatives(), self.split.test.sample(fraction=1, shuffle=True, seed=0)
 
+        known = word_table(space)
+        rare = set(known.filter(pl.col("occurrences") < MIN_OCCURRENCES)["word"] if "occurrences" in known else ())
+
         def kind(word: str, target: Compound) -> int:
-            is_rare, is_compound = word in index.rare, word in index.parts
+            is_rare, is_compound = word in rare, word in index.parts
             is_part = word in target.words  # most heads are hypernyms, which is no discovery
             tests = (
                 not is_part and relatives(word, target.word),

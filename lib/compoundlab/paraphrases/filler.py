@@ -15,7 +15,7 @@ from torch.nn.functional import cross_entropy, normalize
 import compoundlab
 from compoundlab.composition import cache
 from compoundlab.composition.display import ShownAsChart
-from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_space
+from compoundlab.datasets.catalogue import WIKI, load_space
 from compoundlab.datasets.coverage import word_rows
 from compoundlab.datasets.paraphrases import EMBEDDED, Paraphrases, load_paraphrases
 from compoundlab.errors import InputError, check_whole
@@ -50,7 +50,7 @@ class Paraphraser:
     def __init__(
         self,
         paraphrases: Paraphrases = EMBEDDED,
-        space: str | Path | Space = DEFAULT_SPACE,
+        space: str | Path | Space = WIKI["en"],
         epochs: int = 4,
         seed: int = 0,
     ) -> None:

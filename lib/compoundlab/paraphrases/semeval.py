@@ -23,7 +23,7 @@ def compare_paraphrasers(paraphraser: Paraphraser | None = None) -> Scoreboard:
     train, test, paraphraser = (
         gold.filter(part="train"),
         gold.filter(part="test"),
-        paraphraser or paraphraser_for(load_space()),
+        paraphraser or paraphraser_for(load_space("en-wiki")),
     )
     pairs, tables = test.select("modifier", "head").unique(maintain_order=True), []
     rankers = {name: fit_ranker(paraphraser, train, method) for method, name in _NAMES.items()}

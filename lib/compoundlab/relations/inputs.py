@@ -13,7 +13,7 @@ from torch import Tensor
 from compoundlab.composition.held_out import held_out
 from compoundlab.composition.model import Model
 from compoundlab.composition.registry import COMPOSERS, DEFAULT_COMPOSER, PHRASE_ENCODERS
-from compoundlab.datasets.catalogue import embedded_spaces, load_space
+from compoundlab.datasets.catalogue import WIKI, load_space
 from compoundlab.datasets.coverage import locate, word_rows
 from compoundlab.errors import InputError, check_choice
 from compoundlab.origins import unnoted
@@ -62,7 +62,7 @@ def space_for_words(words: pl.DataFrame, space: str | Path | Space | None, input
     def share(name: str) -> float:
         return float(np.mean([word in load_space(name) for word in sample]))
 
-    first, *others = embedded_spaces()
+    first, *others = WIKI.values()
     return load_space(first if share(first) > 0.7 else max([first, *others], key=share))
 
 

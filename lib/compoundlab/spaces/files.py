@@ -83,7 +83,7 @@ def word_table(space: Space) -> pl.DataFrame:
 
 def table_bytes(table: pl.DataFrame) -> Tensor:
     buffer = io.BytesIO()
-    table.write_parquet(buffer, compression="zstd", compression_level=15 if len(table) <= 100_000 else 3)
+    table.write_parquet(buffer, compression="zstd", compression_level=15 if len(table) <= 200_000 else 3)
     return torch.frombuffer(bytearray(buffer.getvalue()), dtype=torch.uint8)
 
 

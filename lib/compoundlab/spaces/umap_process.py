@@ -1,9 +1,10 @@
 """UMAP in a process of its own.
 
-umap-learn compiles for up to a minute on first use and holds Python's lock while it does, which would freeze
+umap-learn compiles for several seconds on first use and holds Python's lock while it does, which would freeze
 every widget. The process reads one request a line and ends when its input closes, so it dies with its parent.
 """
 
+import inspect
 import json
 import os
 import subprocess
@@ -66,6 +67,28 @@ def _end(process: subprocess.Popen[str]) -> None:
 UMAP_PROCESS = UmapProcess()
 
 
+def compile_in_background() -> None:
+    """Fill numba's cache, so that the first map of a kernel that starts later need not wait for it."""
+
+    def lay_out_a_ring() -> None:
+        ring = {"rows": [[(at + step) % 9 for step in range(4)] for at in range(9)], "distances": [[0, 1, 2, 3]] * 9}
+        with suppress(RuntimeError, OSError):  # the kernel's own request will report it
+            process.layout(ring | {"start": [[at, at % 3] for at in range(9)]}, {"random_state": 0})
+        process.stop()
+
+    process = UmapProcess()
+    threading.Thread(target=lay_out_a_ring, daemon=True).start()
+
+
+def _import_umap() -> None:
+    """Importing it compiles every function that declares its types, for 40 s. Without them, only what runs is."""
+    import numba
+
+    njit: Any = numba.njit
+    numba.njit = lambda *given, **options: njit(*filter(inspect.isfunction, given), **options)
+    import umap  # noqa: F401
+
+
 def _layout(request: dict[str, Any]) -> list[list[float]]:
     import numpy as np
     from umap import UMAP
@@ -76,6 +99,7 @@ def _layout(request: dict[str, Any]) -> list[list[float]]:
         n_neighbors=rows.shape[1],
         precomputed_knn=(rows, np.array(request["distances"], dtype=np.float32)),
         init=start * (10 / np.abs(start).max()),
+        compatibility_layout=True,  # our settings were chosen for this optimiser, and the default is to change
         **request["options"],
     )
     return reducer.fit_transform(start).tolist()
@@ -85,7 +109,7 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore")
     answers, sys.stdout = sys.stdout, sys.stderr
     with suppress(Exception):  # the first request reports it
-        import umap  # noqa: F401
+        _import_umap()
     for line in sys.stdin:
         try:
             reply: dict[str, Any] = {"points": _layout(json.loads(line))}
