@@ -145,8 +145,8 @@ class Recipe:
         self.table(space).write_parquet(HERE / f"{self.name}-compounds.parquet", compression_level=19)
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description="Build a default space. Run it again to resume after an interrupt.")
+def from_arguments(description: str) -> Recipe:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("language", choices=list(METHODS))
     parser.add_argument(
         "corpora", type=Path, help="folder with en-wiki/, en-everyday/, their frequencies, or the German ones"
@@ -154,4 +154,8 @@ if __name__ == "__main__":
     parser.add_argument("wordnet", type=WordNet, help="folder with WordNet 3.0's data.noun")
     parser.add_argument("dictionaries", type=Path, help="folder with FreeDict's files, such as /usr/share/dictd")
     parser.add_argument("--work", type=Path, default=Path("everyday.work"), help="folder for finished steps")
-    Recipe(**vars(parser.parse_args())).write()
+    return Recipe(**vars(parser.parse_args()))
+
+
+if __name__ == "__main__":
+    from_arguments("Build a default space. Run it again to resume after an interrupt.").write()

@@ -20,11 +20,11 @@ from compoundlab.storage import shipped
 FOLDS = 10
 TOP = 5
 HALF_TRUSTED = 3  # occurrences, at which the corpus's evidence has half its weight
-IDIOMATIC_BELOW, LITERAL_FROM = 2.5, 3.0
+IDIOMATIC_BELOW, LITERAL_FROM = 2.6, 2.9  # set on model-labelled compounds
 VERDICTS = ("idiomatic", "partly literal", "literal")
 # In German the weights, which are English, tell the middle of the scale apart less well. So scores there are drawn
 # together, from the first of these to the second. The knots were set on model-labelled compounds.
-GERMAN_KNOTS = (0, 2.55, 3.35, TOP), (0, 2.45, 2.95, TOP)
+GERMAN_KNOTS = (0, 2.55, 3.35, TOP), (0, 2.55, 2.85, TOP)
 # The kinds of evidence, in the order of the weights, and what a user calls them.
 KINDS = {
     "neighbours": "its vector and neighbours",
