@@ -12,7 +12,7 @@ from driver import browse, drag, run_cell, serve, write_notebook  # noqa: E402
 
 CELL = """import compoundlab as cl
 from compoundlab_widgets import AtlasMap
-AtlasMap()"""
+AtlasMap("en-wiki", cl.load_compounds("en-wiki", min_occurrences=0))"""
 # Zoom in and out by one step a frame, and give the time between frames.
 ZOOM = """async (canvas) => {
   const times = [];

@@ -19,7 +19,7 @@ METHODS = {
     "CBOW": cl.CBOW(),
     "fastText": cl.FastText(),
     "GloVe": cl.GloVe(),
-    "induced": cl.Induced(),
+    "induced": cl.Induced("en-wiki"),
     "contextual, MiniLM": cl.Contextual("sentence-transformers/all-MiniLM-L6-v2"),
 }
 
@@ -52,7 +52,7 @@ if __name__ == "__main__":
         print(f"Read, discovered and joined in {timed(lambda: corpus.size)[1]:.1f} s")
         for name, method in METHODS.items():
             space, seconds = timed(partial(cl.build_space, corpus, method))
-            _, _, share, low, high, n = cl.neighbour_quality(space).summary.filter(band="all").row(0)
+            _, _, share, low, high, n = cl.neighbour_quality(space, "en-wiki").summary.filter(band="all").row(0)
             print(f"| {name} | {seconds:.1f} s | {share:.0%} ({low:.0%} to {high:.0%}), n = {n} |", flush=True)
         print(f"A timeline in {timed(partial(cl.trace, corpus))[1]:.1f} s")
         predicted = cl.add_properties(cl.predict_compositionality("en-wiki", cl.load_ratings()))

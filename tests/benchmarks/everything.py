@@ -169,8 +169,8 @@ def copies(table, columns, times):
 
 def inputs(times):
     """Write the files, and give the tables."""
-    english, words = cl.load_space(), ["modifier", "head", "compound"]
-    listed = cl.cover(english, cl.load_compounds()).table.select(*words, modifier_pos=pl.lit("noun"))
+    english, words = cl.load_space("en-wiki"), ["modifier", "head", "compound"]
+    listed = cl.cover(english, cl.load_compounds(english)).table.select(*words, modifier_pos=pl.lit("noun"))
     copies(listed.gather_every(3), words, times).write_csv("list.csv")
     rated = cl.load_ratings("wordnet").join(listed, words, "semi", maintain_order="left")
     copies(rated.gather_every(10), words, times).write_csv("ratings.csv")

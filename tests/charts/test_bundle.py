@@ -44,7 +44,9 @@ def test_a_chart_that_the_user_changed_keeps_its_data_and_provenance(tmp_path):
     figure = cl.explore("Löwenzahn", composer="addition").chart("pca").properties(title="Mine")
     for column in (False, True):
         found = cl.load_figure(figure.export(tmp_path / "a.zip", column=column))
-        assert ">Mine<" in found.svg and found.provenance["spaces"][0]["name"] == "de-wiki" and "map" in found.tables
+        assert (
+            ">Mine<" in found.svg and found.provenance["spaces"][0]["name"] == "de-everyday" and "map" in found.tables
+        )
 
 
 def test_the_same_figure_gives_the_same_file():

@@ -28,12 +28,12 @@ def test_labels_stay_inside_the_map_and_clear_of_each_other(method, k, compare):
             assert abs(x - x2) >= (width + width2) / 2 or abs(y - y2) >= (height + height2) / 2, compound
 
 
-def test_each_shared_word_has_a_link_and_only_compounds_are_targets():
+def test_each_shared_word_has_a_link_and_every_word_is_a_target():
     found = cl.explore("railway station")
     marks = draw_lists(found).marks
     links = [mark for mark in marks if mark["kind"] == "line" and mark["x2"] - mark["x"] < 50]
     assert len(links) == found.scores["overlap"][0] > 0
-    assert {mark.get("target") for mark in marks} - {None} == set(found.table.filter("is_compound")["word"])
+    assert {mark.get("target") for mark in marks} - {None} == set(found.table["word"])
 
 
 def test_the_figure_is_valid_and_exports(tmp_path):

@@ -64,7 +64,7 @@ def test_properties_in_english_and_german(german):
 
 
 def test_every_listed_constituent_has_a_family():
-    found = cl.add_properties(cl.load_compounds("en-wiki"))
+    found = cl.add_properties(cl.load_compounds("en-wiki"), "en-wiki")
     assert found["modifier_family"].min() == found["head_family"].min() == 1 and not found["head_family"].has_nulls()
 
 
@@ -77,5 +77,7 @@ def test_the_properties_correlate(planted):
 
 
 def test_a_word_that_is_no_listed_compound_keeps_its_frequency(english):
-    found = cl.add_properties(pl.DataFrame({"modifier": ["ever"], "head": ["green"], "compound": ["evergreen"]}))
+    found = cl.add_properties(
+        pl.DataFrame({"modifier": ["ever"], "head": ["green"], "compound": ["evergreen"]}), english
+    )
     assert found["frequency"].item() == english.about("evergreen")["frequency"]

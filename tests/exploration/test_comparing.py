@@ -29,7 +29,7 @@ def test_frequent_compounds_have_better_neighbours(sotu):
     found = cl.neighbour_quality(cl.build_space(sotu, "counts"))
     confirmed, rare = (found.summary.filter(measure=name)["value"] for name in ("confirmed", "rare"))
     assert confirmed[0] < confirmed[3] and rare[0] > rare[3]
-    assert b"en-wiki" in found.chart().bundle().svg.encode()
+    assert b"en-everyday" in found.chart().bundle().svg.encode()
 
 
 def test_spaces_without_common_words_are_refused(toy, english):

@@ -33,7 +33,7 @@ ENGLISH = (
     "melting pot",
     "parsley cake",
     "hand ball",
-    "oliv oil",
+    "red hering",
     "carpet",
     "gold mine",
     "Gold Mine",

@@ -65,7 +65,7 @@ def test_failures_agree_with_the_explorer(german):
     found = lab.failures(german, ["löwenzahn"])
     assert found.table["cosine"].is_sorted() and len(found.table) == len(cl.load_compounds(german))
     row = found.table.filter(compound="Löwenzahn").row(0, named=True)
-    assert row["cosine"] == pytest.approx(cl.explore("Löwenzahn").scores["cosine"][0], abs=1e-4)
+    assert row["cosine"] == pytest.approx(cl.explore("Löwenzahn", german).scores["cosine"][0], abs=1e-4)
     assert row["percentile"] < 10 and "Löwenzahn" in found.chart().bundle().svg
 
 

@@ -79,7 +79,6 @@ def test_the_paraphrase_encoder(toy, toy_split, toy_paraphrases, tmp_path):
         cl.fit("paraphrase", toy, toy_split)
 
 
-def test_only_the_paraphrase_encoder_explores_a_phrase():
-    assert "olive_oil" in cl.explore("oil made from olives", composer="paraphrase", k=20).table["word"]
-    with pytest.raises(cl.InputError, match="paraphrase takes longer phrases"):
-        cl.explore("oil made from olives")
+def test_the_paraphrase_encoder_explores_a_phrase_which_gets_no_verdict():
+    found = cl.explore("oil made from olives", "en-wiki", "paraphrase", k=20)
+    assert "olive_oil" in found.table["word"] and found.judgement["verdict"] is None

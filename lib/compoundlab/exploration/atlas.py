@@ -19,9 +19,8 @@ from compoundlab.composition import cache
 from compoundlab.composition.held_out import held_out
 from compoundlab.composition.ranks import cosines
 from compoundlab.composition.registry import DEFAULT_COMPOSER, composer_class
-from compoundlab.compositionality.evidence import witness
+from compoundlab.compositionality import evidence, verdict
 from compoundlab.compositionality.prediction import predict_compositionality
-from compoundlab.compositionality.verdict import verdicts
 from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_compounds, load_space
 from compoundlab.datasets.coverage import cover
 from compoundlab.datasets.tables import COLUMNS, with_results
@@ -35,6 +34,7 @@ from compoundlab.spaces.projection import METHODS
 from compoundlab.spaces.space import Space
 from compoundlab.spaces.umap_process import UmapProcess
 from compoundlab.spelling import readable, token
+from compoundlab.storage import shipped
 
 MAX_POINTS = 300_000
 POSITIONS = ("observed", "composed")
@@ -71,7 +71,7 @@ class Atlas:
         table = with_results(
             found.table.drop(FOR_LISTS, strict=False),
             score=pl.Series(scores.numpy(), nan_to_null=True),
-            verdict=verdicts(np.where(witness(self.space).knows_the_usual, scores.numpy(), np.nan)),
+            verdict=verdict.verdicts(np.where(evidence.witness(self.space).knows_the_usual, scores.numpy(), np.nan)),
             rank=ranks.cpu().numpy(),
             cosine=cosines(composed, self._observed).double().cpu().numpy(),
         )
@@ -100,17 +100,14 @@ class Atlas:
 
     def _scored(self, table: pl.DataFrame, progress: Progress | bool) -> tuple[Tensor, Tensor, Tensor]:
         """The held-out vectors, their ranks, and the scores of `judge`, which are kept on disk."""
-        model, first = held_out(self.composer, self.space), table.head(50)
-
-        def scores_of(compounds: pl.DataFrame) -> Tensor:
-            return predict_compositionality(self.space, compounds[list(COLUMNS)])["compound_score"].to_torch()
-
-        # A few scores stand for all that they depend on: the weights, the tables and the code.
-        file = self._folder(scores_of(first).round(decimals=3).tolist()) / "scores"
+        makers = (shipped("data") / "verdict-weights.parquet", Path(evidence.__file__), Path(verdict.__file__))
+        file = self._folder(*(maker.read_bytes() for maker in makers)) / "scores"
         if stored := cache.load(file):
             return stored[0]["composed"].to(self._observed), stored[0]["ranks"], stored[0]["scores"]
+        model = held_out(self.composer, self.space)
         composed = model.compose_rows(self._rows, progress)
-        ranks, scores = model.rank(composed, self._rows[:, 2]), scores_of(table)
+        ranks = model.rank(composed, self._rows[:, 2])
+        scores = predict_compositionality(self.space, table[list(COLUMNS)])["compound_score"].to_torch()
         cache.prune()
         cache.store(file, {"composed": composed, "ranks": ranks, "scores": scores})
         return composed, ranks, scores

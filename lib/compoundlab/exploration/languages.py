@@ -27,6 +27,8 @@ def space_for(text: str, current: Space | None = None) -> Space:
         return english
     german = load_space(pair["de"])
     there = _knowledge(text, german)
+    if there == _COINED and not is_one_word and text.islower() and not has_umlaut:
+        return english  # a slip, whose words happen to be German: red hering
     if here == there == _UNKNOWN and not has_umlaut:
         return (german if len(text) <= MAX_LETTERS and split_compound(text) else current) if looks_german else english
     return german if (there, looks_german) > (here, False) else english
