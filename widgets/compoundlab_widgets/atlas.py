@@ -203,7 +203,7 @@ class AtlasMap(View):
         settings = self._settings()
 
         def work() -> tuple[dict[str, Any], Layout]:
-            self._status.work("UMAP is laying out the map. The first time, it compiles for up to a minute.", None)
+            self._status.work("UMAP is laying out the map. That can take a minute.", None)
             return settings, self.atlas.layout(**settings)
 
         self._place()

@@ -208,9 +208,8 @@ class CompoundIndex:
 
     def _joined(self, first: Compound | str, second: Compound | str) -> Compound:
         modifier, head = (part if isinstance(part, str) else token(part.label) for part in (first, second))
-        word = self._by_parts.get((modifier, head))  # Arbeit Zimmer
-        if word is None and f"{modifier}_{head}" in self.space.vocabulary.rows:
-            word = f"{modifier}_{head}"
+        spaced = f"{modifier}_{head}"
+        word = spaced if spaced in self.space.vocabulary.rows else self._by_parts.get((modifier, head))  # Arbeit Zimmer
         inner = None if isinstance(first, str) else first, None if isinstance(second, str) else second
         return Compound(modifier, head, word, inner=inner)
 
