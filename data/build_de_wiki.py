@@ -6,9 +6,9 @@ from pathlib import Path
 import polars as pl
 
 import compoundlab as cl
-from compoundlab.datasets.german.lexicon import embedded_lexicon
-from compoundlab.datasets.tables import MIN_OCCURRENCES
 from compoundlab.spaces.space import Space
+from compoundlab.words.german.lexicon import embedded_lexicon
+from compoundlab.words.tables import MIN_OCCURRENCES
 
 CREDITS = (
     "Vectors and counts: from German Wikipedia and Klexikon (CC BY-SA; Aumiller & Gertz 2022). "

@@ -8,8 +8,8 @@ import polars as pl
 from candidates import gold_pairs, gold_words
 
 import compoundlab as cl
-from compoundlab.datasets.wordnet import WordNet
 from compoundlab.spaces.space import Space
+from compoundlab.words.wordnet import WordNet
 
 WORDS = 64_000
 CREDITS = (

@@ -15,11 +15,11 @@ from english_words import with_missed
 from torch.nn.functional import normalize
 
 import compoundlab as cl
+from compoundlab.cache import Step
 from compoundlab.composition.shipped import write_fit
-from compoundlab.corpus.work import Step
-from compoundlab.datasets.tables import COLUMNS, MIN_OCCURRENCES
-from compoundlab.datasets.wordnet import WordNet
-from compoundlab.spelling import token
+from compoundlab.words.spelling import token
+from compoundlab.words.tables import COLUMNS, MIN_OCCURRENCES
+from compoundlab.words.wordnet import WordNet
 
 HERE = Path(__file__).parent
 METHODS = {

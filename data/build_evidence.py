@@ -10,8 +10,8 @@ from contexts import context_cosines
 
 import compoundlab as cl
 from compoundlab.corpus.listing import with_families
-from compoundlab.datasets.wordnet import WordNet
-from compoundlab.spelling import singulars
+from compoundlab.words.spelling import singulars
+from compoundlab.words.wordnet import WordNet
 
 ALL, NOUNS = {"contexts": "all", "most_frequent": 100_000}, {"contexts": "nouns", "most_frequent": 50_000}
 VARIANTS = {

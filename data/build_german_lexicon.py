@@ -11,9 +11,9 @@ from pathlib import Path
 import polars as pl
 from german_words import frequencies, unlisted_nouns, verbs_and_adjectives, wiktionary_nouns
 
-from compoundlab.datasets.german.lexicon import Lexicon
-from compoundlab.datasets.german.splitter import Splitter
 from compoundlab.storage import atomic
+from compoundlab.words.german.lexicon import Lexicon
+from compoundlab.words.german.splitter import Splitter
 
 ROUNDS = 4
 KEPT_FREQUENCY = 2

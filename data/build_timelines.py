@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 import compoundlab as cl
-from compoundlab.datasets.wordnet import WordNet
+from compoundlab.words.wordnet import WordNet
 
 TIMELINES = {
     "novels": (

@@ -8,8 +8,8 @@ import polars as pl
 from build_en_wiki import arguments
 
 import compoundlab as cl
-from compoundlab.datasets.wordnet import WordNet
-from compoundlab.spelling import token
+from compoundlab.words.spelling import token
+from compoundlab.words.wordnet import WordNet
 
 WORDS = 7000  # the commonest nouns, so that the corpus has paths for many pairs
 MOST = 3000  # pairs of one relation

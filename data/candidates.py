@@ -9,8 +9,8 @@ from collections.abc import Iterator
 import polars as pl
 
 from compoundlab.datasets.gold import load_gold
-from compoundlab.datasets.wordnet import WordNet
-from compoundlab.spelling import singulars
+from compoundlab.words.spelling import singulars
+from compoundlab.words.wordnet import WordNet
 
 # Heads that WordNet lists as they are, and that only look like the plural of another noun.
 _NO_PLURAL = re.compile("([^s]|ics|us|is|as|ries|cies|news|means|corps|jeans|goods|throes)$")

@@ -11,9 +11,10 @@ from build_everyday import Recipe, from_arguments
 
 import compoundlab as cl
 from compoundlab.corpus.methods.blend import blend
-from compoundlab.exploration.compounds import Compound, CompoundIndex
 from compoundlab.exploration.exploring import neighbours
-from compoundlab.spelling import pieces, singulars
+from compoundlab.spaces.lookup import CompoundIndex
+from compoundlab.words.compound import Compound
+from compoundlab.words.spelling import pieces, singulars
 
 CANDIDATES = 30  # nearest words of each compound, which masked contexts may put into another order
 
@@ -30,7 +31,7 @@ def compare(recipe: Recipe) -> None:
 
     def report(name: str, parts: list[cl.Space], weights: list[float], lexicon=plain) -> None:
         space = cl.Space(parts[0].words, blend(parts, weights, 192)) if weights else parts[0]
-        space.lexicon, hits = lexicon, 0
+        space, hits = space.changed(lexicon=lexicon), 0
         for compound, near in lists(space).items():
             synonyms = gold.filter(compound=compound)["synonyms"][0]
             given = {"".join(pieces(form)) for synonym in synonyms for form in (synonym, *singulars(synonym))}

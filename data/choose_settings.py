@@ -10,7 +10,7 @@ import torch
 from build_en_wiki import arguments, train
 
 import compoundlab as cl
-from compoundlab.datasets.wordnet import WordNet
+from compoundlab.words.wordnet import WordNet
 
 SHORT = 3  # epochs of the runs that compare window and dimensions
 

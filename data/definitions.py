@@ -7,7 +7,7 @@ import polars as pl
 import torch
 
 from compoundlab.pretrained import embed_texts
-from compoundlab.spelling import readable
+from compoundlab.words.spelling import readable
 
 ENCODERS = {
     "en": "sentence-transformers/all-MiniLM-L6-v2",

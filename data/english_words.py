@@ -6,10 +6,10 @@ from collections.abc import Iterable
 
 import polars as pl
 
-from compoundlab.datasets.english import BOUND, SUFFIXES, is_derived, split_closed_compounds
-from compoundlab.datasets.tables import COLUMNS
-from compoundlab.datasets.wordnet import WordNet
-from compoundlab.spelling import singulars
+from compoundlab.words.english import BOUND, SUFFIXES, is_derived, split_closed_compounds
+from compoundlab.words.spelling import singulars
+from compoundlab.words.tables import COLUMNS
+from compoundlab.words.wordnet import WordNet
 
 _AFFIXED = re.compile(
     r"(ante|aqua|arch|auto|fore|homo|hydro|kilo|photo|post|radio|stereo)\+.*|.*\+.?(age|aging|ant|ate|ent|est|ing|ive)"

@@ -7,10 +7,10 @@ from candidates import gold_pairs, gold_words
 from english_words import closed_compounds
 
 import compoundlab as cl
-from compoundlab.datasets.english import wordnet_compounds
-from compoundlab.datasets.tables import COLUMNS, MIN_OCCURRENCES
-from compoundlab.datasets.wordnet import WordNet
-from compoundlab.spelling import pieces, token
+from compoundlab.words.english import wordnet_compounds
+from compoundlab.words.spelling import pieces, token
+from compoundlab.words.tables import COLUMNS, MIN_OCCURRENCES
+from compoundlab.words.wordnet import WordNet
 
 MIN_PMI = 3  # bits; below this, pairs such as "day visit" are mostly chance
 

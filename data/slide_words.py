@@ -5,10 +5,10 @@ import re
 import polars as pl
 import torch
 
-from compoundlab.datasets.german.lexicon import embedded_lexicon
-from compoundlab.datasets.tables import MIN_OCCURRENCES
-from compoundlab.datasets.wordnet import WordNet
-from compoundlab.spelling import singulars, token
+from compoundlab.words.german.lexicon import embedded_lexicon
+from compoundlab.words.spelling import singulars, token
+from compoundlab.words.tables import MIN_OCCURRENCES
+from compoundlab.words.wordnet import WordNet
 
 # What the dictionaries leave unmarked. Both lists are model-labelled.
 _OFFENSIVE = {

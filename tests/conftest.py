@@ -75,7 +75,7 @@ def mirror():
 
 @pytest.fixture(scope="session")
 def wordnet():
-    from compoundlab.datasets.wordnet import WordNet
+    from compoundlab.words.wordnet import WordNet
 
     folder = Path(os.environ.get("WNSEARCHDIR", "/usr/share/wordnet"))
     if not (folder / "data.noun").is_file():

@@ -1,23 +1,12 @@
 """Teaching and exploring what noun compounds mean. Each name of __init__.pyi loads its module on first use."""
 
-import re
-from importlib import import_module
-from pathlib import Path
-from typing import Any
+from contextlib import suppress
 
 __version__ = "0.6.0"
 
-_STUB = Path(__file__).with_suffix(".pyi").read_text(encoding="utf-8")
-_HOMES = {name: module for module, name in re.findall(r"from (\S+) import (\w+)", _STUB)}
-__all__ = sorted(_HOMES)
+with suppress(
+    ModuleNotFoundError
+):  # the tensor code's own modules also import where only torch and NumPy are installed
+    import lazy_loader
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'compoundlab' has no attribute {name!r}")
-    value = globals()[name] = getattr(import_module(_HOMES[name]), name)
-    return value
-
-
-def __dir__() -> list[str]:
-    return __all__
+    __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

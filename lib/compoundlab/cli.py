@@ -111,7 +111,7 @@ def explore(
     from compoundlab.spaces.projection import METHODS
 
     check_choice("projection", projection, METHODS)
-    found = cl.explore(compound, space, composer or cl.DEFAULT_COMPOSER, compare, k, hide_shared)
+    found = cl.explore(compound, space, composer, compare, k, hide_shared)
     print(found, flush=True)
     if corpus is not None:
         lines = cl.Corpus(corpus, language=found.space.language).concordance(found.compound.label)

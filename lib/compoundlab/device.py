@@ -1,6 +1,7 @@
 """The one device that all tensors live on, and how much memory it has."""
 
 import os
+import warnings
 
 import torch
 
@@ -17,10 +18,23 @@ def set_device(name: str | None) -> None:
 
 
 def get_device() -> torch.device:
-    """What `set_device` or ``COMPOUNDLAB_DEVICE`` chose; otherwise CUDA when present, else the CPU."""
-    if _chosen is not None:
-        return _chosen
-    return _checked(os.environ.get("COMPOUNDLAB_DEVICE") or ("cuda" if torch.cuda.is_available() else "cpu"))
+    """What `set_device` or ``COMPOUNDLAB_DEVICE`` chose; otherwise CUDA when it works, else the CPU."""
+    return chosen_device() or torch.device("cuda" if _cuda_works() else "cpu")
+
+
+def chosen_device() -> torch.device | None:
+    """The user's choice, if they made one."""
+    name = os.environ.get("COMPOUNDLAB_DEVICE")
+    return _chosen or (_checked(name) if name else None)
+
+
+def _cuda_works() -> bool:
+    """torch also lists a card that is too old or too new for its kernels."""
+    try:
+        return torch.cuda.is_available() and torch.ones(1, device="cuda").add(1).item() == 2
+    except RuntimeError as error:
+        warnings.warn(f"torch can't use this GPU, so the CPU is used: {str(error).splitlines()[0]}", stacklevel=1)
+        return False
 
 
 def _checked(name: str) -> torch.device:

@@ -1,5 +1,6 @@
 """Pretrained models from Hugging Face's hub or a folder."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -8,6 +9,7 @@ from typing import Any
 
 import torch
 
+from compoundlab.cache import file_hash
 from compoundlab.device import get_device, has_fast_bfloat16
 from compoundlab.errors import InputError, Unavailable
 from compoundlab.progress import tracked
@@ -40,6 +42,8 @@ def lower_layers(name: str, share: float, device: torch.device) -> tuple[Any, An
 
 
 def _load(name: str, reader: str) -> tuple[Any, Any]:
+    # Or for a model without safetensors, transformers asks a web service to open a pull request on it.
+    os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
     try:
         import transformers
         from transformers.utils import logging
@@ -50,6 +54,8 @@ def _load(name: str, reader: str) -> tuple[Any, Any]:
         try:
             source = str(Path(name).expanduser()) if name.startswith("~") else name
             prepare = getattr(transformers, reader).from_pretrained(source, trust_remote_code=False)
+            if reader == "AutoTokenizer" and len(prepare) <= len(prepare.all_special_tokens) + 2:
+                raise FileNotFoundError("its tokenizer is missing: tokenizer.json, or vocab.txt")  # all would be [UNK]
             model = transformers.AutoModel.from_pretrained(source, trust_remote_code=False, use_safetensors=True)
         finally:
             logging.set_verbosity(level)
@@ -70,7 +76,13 @@ def _load(name: str, reader: str) -> tuple[Any, Any]:
 
 def model_state(name: str) -> object:
     """What tells one version of a model from another, for a cache."""
-    return name, [(file.name, file.stat().st_mtime_ns) for file in sorted(Path(name).expanduser().glob("*"))]
+    files = (file for file in sorted(Path(name).expanduser().glob("*")) if file.is_file())
+    return name, [(file.name, _hash(file, file.stat().st_ctime_ns, file.stat().st_size)) for file in files]
+
+
+@lru_cache
+def _hash(file: Path, *stamp: int) -> str:
+    return file_hash(file)
 
 
 @contextmanager

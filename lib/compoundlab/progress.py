@@ -12,7 +12,9 @@ _listener: ContextVar[Progress | bool] = ContextVar("listener", default=True)
 
 @contextmanager
 def progress_bar(progress: Progress | bool, task: str) -> Iterator[Progress]:
-    """The given callback; for True, a bar that appears only if the work takes a while; for False, nothing."""
+    """The given callback; for False, nothing; for True, a widget's status line, or a bar if the work takes a while."""
+    if progress is True and callable(listener := _listener.get()):
+        progress = lambda share, text: listener(share, f"{task}, {text}")  # noqa: E731
     if progress is not True:
         yield progress or (lambda share, text: None)
         return
@@ -38,9 +40,8 @@ def reporting_to(progress: Progress | bool) -> Iterator[None]:
 
 
 def tracked[T](items: Iterable[T], task: str, total: int | None = None) -> Iterator[T]:
-    listener = _listener.get()
-    with progress_bar(listener, task) as report:
+    with progress_bar(_listener.get() is not False, task) as report:
         for done, item in enumerate(items):
             count = f"{done + 1:,}" + (f" of {total:,}" if total else "")
-            report(done / total if total else None, count if listener is True else f"{task}, {count}")
+            report(done / total if total else None, count)
             yield item

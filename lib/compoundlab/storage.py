@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import json
-import os
-import shutil
 import uuid
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,23 +22,6 @@ def shipped(folder: str) -> Path:
     """``data`` or ``notebooks``: inside the package in a wheel, at the top of a checkout."""
     package = Path(__file__).parent
     return package / folder if (package / folder).is_dir() else package.parents[1] / folder
-
-
-def cache_folder() -> Path:
-    """Where fitted models, downloads and the shards of corpora are kept between runs. Anything in it can be deleted."""
-    import platformdirs
-
-    return Path(os.environ.get("COMPOUNDLAB_CACHE") or platformdirs.user_cache_dir("compoundlab"))
-
-
-def prune(folders: Iterable[Path], limit: int) -> None:
-    """Delete the oldest of these folders, beyond ``limit`` bytes."""
-    with suppress(OSError):  # another process may be at it too
-        total = 0
-        for folder in sorted(folders, key=lambda path: -path.stat().st_mtime):
-            total += sum(file.stat().st_size for file in folder.rglob("*"))
-            if total > limit:
-                shutil.rmtree(folder)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import stats
 
 import compoundlab as cl
-from compoundlab.compositionality.statistics import with_interval
+from compoundlab.stats import with_interval
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 PREDICTORS = {

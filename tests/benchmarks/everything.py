@@ -115,7 +115,7 @@ paraphraser = cl.Paraphraser(cl.load_paraphrases(paraphrase_table), epochs=1)
 paraphraser.fill("parsley", "cake")
 ranker = cl.fit_ranker(paraphraser, semeval.filter(part="train"))
 cl.score_paraphrases(ranker.paraphrase(semeval.filter(part="test")), semeval.filter(part="test"))
-small.lexicon = pl.DataFrame({"word": small.words, "occurrences": 50})
+small = small.changed(lexicon=pl.DataFrame({"word": small.words, "occurrences": 50}))
 cl.Representations(["addition", "matrix"], [], small).make_up()
 w = widgets.Explorer("olive oil", space); w.map
 w.compound = "gold mine"; w.map

@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 
 import compoundlab as cl
-from compoundlab.datasets.coverage import cover
+from compoundlab.spaces.coverage import cover
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "browser"))
 from driver import browse, label, run_cell, serve  # noqa: E402

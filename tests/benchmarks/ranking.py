@@ -8,7 +8,7 @@ import torch
 
 import compoundlab as cl
 from compoundlab.composition import evaluation, ranks
-from compoundlab.datasets.coverage import cover
+from compoundlab.spaces.coverage import cover
 
 
 def numpy_ranks(composed, observed, dictionary, own):

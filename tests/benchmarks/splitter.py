@@ -8,7 +8,7 @@ import numpy as np
 from compound_split import char_split
 
 import compoundlab as cl
-from compoundlab.composition.report import bootstrap
+from compoundlab import stats
 
 STARTS = {
     "compoundlab": "import compoundlab; compoundlab.split_compound('Erdöl')",
@@ -22,7 +22,7 @@ def charsplit(word):
 
 def share(hits):
     hits = np.array(hits, float)
-    low, high = bootstrap(lambda drawn: drawn.mean(1), hits)
+    low, high = stats.interval(stats.resampled(stats.mean, hits))
     return f"{hits.mean():.1%} ({low:.1%} to {high:.1%})"
 
 

@@ -5,8 +5,8 @@ import sys
 import polars as pl
 
 import compoundlab as cl
-from compoundlab.spelling import pieces, singulars
 from compoundlab.storage import shipped
+from compoundlab.words.spelling import pieces, singulars
 
 
 def everyday():

@@ -8,7 +8,6 @@ import torch
 from scipy.sparse import csr_array
 
 import compoundlab as cl
-from compoundlab.change.maps import progression
 from compoundlab.change.measures import semantic_density
 from compoundlab.change.periods import plan_periods
 
@@ -68,7 +67,7 @@ def test_a_planted_change_shows(timeline):
     assert early["compound_score"] > 0.8 > 0.1 > late["compound_score"]
     assert timeline.of("pot")["family"].to_list() == [None, 1, 2]
     assert timeline.space("1950–1999").neighbours("tea pot", 1)["word"].item() in [*ROAD, "car"]
-    fixed = progression(timeline, "tea_pot").table.drop_nulls("period").group_by("word").agg(pl.col("x").std())
+    fixed = timeline.view("tea_pot").progression.drop_nulls("period").group_by("word").agg(pl.col("x").std())
     assert fixed.sort("x")["word"].to_list() == ["pot", "tea_pot"]
 
 
@@ -116,7 +115,7 @@ def test_saving_and_the_stored_format(timeline, tmp_path):
 def test_every_period_can_be_drawn(timeline, moving):
     for word in timeline.words["word"]:
         for period in timeline.periods["period"]:
-            assert period in str(timeline.chart(word, period, moving=moving).datasets["contexts"])
+            assert period in str(timeline.chart(word, period, moving=moving).panels["lead"].title)
 
 
 def test_the_embedded_timelines():

@@ -97,7 +97,9 @@ def test_a_result_keeps_none_of_its_arguments_alive(make_toy):
 def test_a_cached_fit_has_the_same_provenance_as_a_new_one(make_toy):
     space = make_toy(seed=71)
     first, second = (cl.leaderboard(["matrix"], space, seed=3).chart().provenance for _ in range(2))
-    assert first == second and first["models"] == [{"composer": "matrix", "recipe": "quick", "seed": 3}]
+    assert first == second and first["models"] == [
+        {"composer": "matrix", "recipe": "quick", "solver": "least squares", "seed": 3}
+    ]
 
 
 def test_from_a_spreadsheet_to_a_paper_s_column(tmp_path, monkeypatch):

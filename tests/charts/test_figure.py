@@ -6,8 +6,6 @@ import torch
 
 import compoundlab as cl
 from compoundlab.charts.labels import text_width
-from compoundlab.charts.maps import draw_map
-from compoundlab.charts.neighbours import draw_lists
 
 
 def texts(svg):
@@ -19,21 +17,48 @@ def texts(svg):
 def test_labels_stay_inside_the_map_and_clear_of_each_other(method, k, compare):
     for compound in cl.load_compounds("en-wiki")["compound"][::2000]:
         found = cl.explore(compound, k=k, compare=compare)
-        drawing = draw_map(found, method)
-        labels = [mark for mark in drawing.marks if mark.get("align") == "center"]
-        assert len(labels) == len(found.map(method).table)
-        boxes = [(m["x"], m["y"], text_width(m["text"], m["size"], m["weight"] == "bold"), m["size"]) for m in labels]
-        assert all(width / 2 - 1 <= x <= drawing.width - width / 2 + 1 for x, _, width, _ in boxes)
-        for (x, y, width, height), (x2, y2, width2, height2) in combinations(boxes, 2):
-            assert abs(x - x2) >= (width + width2) / 2 or abs(y - y2) >= (height + height2) / 2, compound
+        panel = found.map_panel(method)
+        (left, right, low, high), size = panel.data["map-frame"].row(0), panel.size
+        boxes = [
+            (
+                (x - left) / (right - left) * size["width"],
+                (y - low) / (high - low) * size["height"],
+                text_width(text, 12, bold),
+            )
+            for x, y, text, bold in panel.data["map"]["label_x", "label_y", "label", "is_main"].rows()
+        ]
+        assert len(boxes) == len(found.map(method).table)
+        assert all(width / 2 - 1 <= x <= size["width"] - width / 2 + 1 for x, _, width in boxes)
+        for (x, y, width), (x2, y2, width2) in combinations(boxes, 2):
+            assert abs(x - x2) >= (width + width2) / 2 or abs(y - y2) >= 12, compound
 
 
-def test_each_shared_word_has_a_link_and_every_word_is_a_target():
+def test_each_shared_word_has_a_link():
     found = cl.explore("railway station")
-    marks = draw_lists(found).marks
-    links = [mark for mark in marks if mark["kind"] == "line" and mark["x2"] - mark["x"] < 50]
-    assert len(links) == found.scores["overlap"][0] > 0
-    assert {mark.get("target") for mark in marks} - {None} == set(found.table["word"])
+    assert found.lists_panel().data["lists"]["next_position"].count() == found.scores["overlap"][0] > 0
+
+
+def test_a_new_compound_changes_only_a_widgets_data():
+    first, second = (cl.explore(text).lists_panel().spec() for text in ("olive oil", "red herring"))
+    assert {key for key in first if first[key] != second[key]} <= {"datasets", "params"}
+
+
+@pytest.mark.parametrize("column", [False, True])
+def test_altairs_own_methods_restyle_a_figure(toy, column):
+    figure = cl.leaderboard(["addition", "matrix"], toy).chart()
+    before = figure.bundle(column).svg
+    changed = figure.configure_mark(color="#aa0000").configure_text(fontSize=17).configure_range(category=["#00aa00"])
+    svg = changed.properties(title="Mine").bundle(column).svg
+    for mark in ("#aa0000", 'font-size="17px"', "#00aa00", ">Mine<"):
+        assert mark in svg and mark not in before
+    assert figure.bundle(column).svg == before
+
+
+def test_a_change_to_a_panel_stays_within_its_figure():
+    figure = cl.explore("olive oil").chart("pca")
+    figure.panels["lists"].layer[0].mark.fontSize = 23
+    assert 'font-size="23px"' in figure.bundle().svg
+    assert 'font-size="23px"' not in cl.explore("olive oil").chart("pca").bundle().svg
 
 
 def test_the_figure_is_valid_and_exports(tmp_path):

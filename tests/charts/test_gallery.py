@@ -1,6 +1,9 @@
 """Every kind of figure, from the embedded data. COMPOUNDLAB_GALLERY names a folder in which to look at them."""
 
+import json
 import os
+import re
+from contextlib import chdir
 from functools import cache
 from pathlib import Path
 
@@ -71,7 +74,9 @@ THREE_LISTS = ("comparison",)
 @pytest.mark.parametrize("name", FIGURES)
 def test_it_is_a_valid_chart_with_its_tables(name):
     figure = FIGURES[name]()
-    assert figure.to_dict(validate=True) and any(map(len, figure.tables.values()))
+    spec = figure.to_dict(validate=True)
+    assert any(map(len, figure.tables.values()))
+    assert not re.search(r'"[xy]": \{[^{}]*"scale": null', json.dumps(spec)), "a position is given in pixels"
 
 
 @pytest.mark.slow
@@ -80,17 +85,17 @@ def test_it_exports_redraws_and_is_made_again_by_its_own_lines(name, tmp_path):
     figure, folder = FIGURES[name](), Path(os.environ.get("COMPOUNDLAB_GALLERY", tmp_path))
     stored = cl.load_figure(figure.export(folder / f"{name}.png", 96))
     assert stored.svg == stored.stored_svg
-    assert stored.tables.keys() == figure.tables.keys() and any(map(len, stored.tables.values()))
-    assert all(table.equals(figure.tables[own]) for own, table in stored.tables.items())
+    assert all(table.equals(stored.tables[own]) for own, table in figure.tables.items())
+
+    assert stored.render("pdf").startswith(b"%PDF")
 
     provenance = stored.provenance
     assert bool(provenance["spaces"]) == (name not in WITHOUT_A_SPACE)
     assert provenance["credits"] or name == "plane"
-    assert ("is yours" in provenance["python"]) == (name == "fillings"), provenance["python"]
-    if name != "fillings":
-        again = tmp_path / "recreated.svg"
-        exec(provenance["python"].replace('"recreated.svg"', repr(str(again))), {})
-        assert cl.load_figure(again).spec == stored.spec
+    assert "is yours" not in provenance["python"]
+    with chdir(folder):
+        exec(provenance["python"], {})
+        assert cl.load_figure("recreated.svg").spec == stored.spec
 
     narrow = cl.load_figure(figure.export(folder / f"{name}-column.png", 96, column=True))
     assert size(narrow.stored_svg)[0] <= theme.COLUMN * (1.35 if name in THREE_LISTS else 1.12)

@@ -3,6 +3,7 @@ from itertools import combinations
 import numpy as np
 
 from compoundlab.charts import theme
+from compoundlab.charts.panel import series
 
 # Linear RGB as seen without the L, the M or the S cones (Machado, Oliveira & Fernandes 2009, severity 1).
 SIGHTS = [
@@ -28,7 +29,8 @@ def test_composed_and_observed_differ_for_each_kind_of_colour_blindness():
 
 
 def test_no_other_series_takes_their_colours_and_no_two_lines_look_alike():
-    colour, dash = (own.to_dict()["scale"]["range"] for own in theme.series("name", list(map(str, range(30)))))
+    dash = series("name", list(map(str, range(30))))[1].to_dict()["scale"]["range"]
+    colour = (theme.CONFIG["range"]["category"] * 5)[:30]
     assert not {theme.OBSERVED, theme.COMPOSED} & {*colour, *theme.PALETTE}
     assert all(first != second for first, second in combinations(zip(colour, dash, strict=True), 2))
     assert len({str(own) for own in dash[:8]}) == 8

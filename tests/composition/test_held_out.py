@@ -35,7 +35,7 @@ def test_fits_are_cached_on_disk_and_a_damaged_cache_is_refitted(toy, toy_split,
     pair = toy_split.train.row(0)[:2]
     first = cl.HeldOut(name, toy).compose(*pair)
     assert torch.equal(cl.HeldOut(name, toy).compose(*pair), first) and len(fits) == 1
-    for file in tmp_path.glob("fits/*/*"):
+    for file in tmp_path.glob("results/*/*"):
         file.write_bytes(file.read_bytes()[:100])
     assert torch.equal(cl.HeldOut(name, toy).compose(*pair), first) and len(fits) == 2
 

@@ -1,13 +1,16 @@
 import multiprocessing
 import pickle
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 import pytest
+import torch
 
 import compoundlab as cl
-from compoundlab.composition import cache, ranks, trials
+from compoundlab import cache
+from compoundlab.composition import ranks, trials
 
 
 @pytest.fixture(autouse=True)
@@ -114,9 +117,9 @@ def test_a_stopped_fit_is_scored_by_its_best_state_and_not_cached(toy, toy_split
 
 def test_the_cache_keeps_to_its_size(toy, tmp_path, monkeypatch):
     cl.leaderboard(["head", "mul", "addition"], toy)
-    monkeypatch.setattr(cache, "MAX_BYTES", 15_000)  # room for two
-    cache.prune()
-    assert len(list(tmp_path.glob("fits/*/trial"))) == 2
+    monkeypatch.setattr(cache, "MAX_BYTES", 15_000)  # room for two beside the newest
+    cl.leaderboard(["modifier"], toy)
+    assert len(list(tmp_path.glob("results/*/trial"))) == 3
 
 
 def test_a_setting_goes_to_the_composers_that_have_it(toy):
@@ -136,3 +139,73 @@ def test_a_worker_finds_german_pairs_as_this_process_does(german):
     with ThreadPoolExecutor(1) as executor:
         report = cl.cross_validate("addition", german, pairs, folds=2, executor=executor)
     assert report.summary["coverage"] == 1
+
+
+def test_a_users_composer_is_never_taken_from_the_cache(toy, monkeypatch):
+    share = [0]
+
+    class Mix(cl.Composer):
+        def forward(self, u, v, words):
+            return share[0] * u + (1 - share[0]) * v
+
+    monkeypatch.setitem(cl.COMPOSERS, "mix", Mix)
+    for share[0], same in ((0, "head"), (1, "modifier")):
+        assert cl.leaderboard(["mix", same], toy).table["cosine_distance"].n_unique() == 1
+
+
+@pytest.mark.parametrize("fault", ["raises", "wrong shape", "can't be built"])
+def test_one_bad_composer_ends_nothing(toy, monkeypatch, fault):
+    class Bad(cl.Composer):
+        def build(self, d):
+            assert fault != "can't be built"
+
+        def forward(self, u, v, words):
+            return u[:, :1] if fault == "wrong shape" else 1 / 0
+
+    monkeypatch.setitem(cl.COMPOSERS, "bad", Bad)
+    board = cl.leaderboard(["addition", "bad", "matrix"], toy)
+    assert board.table["name"].to_list() == ["matrix", "addition", "bad"] and board.best.trial.composer == "matrix"
+    assert board.table["top5"].count() == 2 and "bad failed" in board.table["error"][2]
+    assert "bad failed" in board.chart().bundle().svg
+    with pytest.raises(cl.InputError, match="bad failed"):
+        cl.cross_validate("bad", toy)
+
+
+def test_the_best_run_is_chosen_on_the_compounds_that_all_scored(toy, toy_split):
+    ranks = cl.evaluate(cl.fit("head", toy, toy_split), toy, toy_split.test).scores
+    easy = replace(toy_split, test=toy_split.test.filter(ranks["rank"] <= 5))
+    board = cl.Leaderboard(cl.run_trials([cl.Trial("head", toy, easy), cl.Trial("dilation", toy, toy_split)]))
+    assert board.table["top5"][0] == 1 > board.table["top5"][1]
+    assert board.table["n_shared"].to_list() == [len(easy.test)] * 2 and board.table["p"].drop_nulls()[0] > 0.05
+
+
+def test_the_solver_is_chosen_by_name_and_is_named(toy, toy_split):
+    for settings, solver in (
+        ({}, "least squares"),
+        ({"dropout": 0.0}, "least squares"),
+        ({"solver": "descent"}, "descent"),
+        ({"dropout": 0.5}, "descent"),
+    ):
+        model = cl.fit("fulladd", toy, toy_split, **settings)
+        assert model.solver == solver and solver in repr(model)
+        assert cl.evaluate(model, toy, toy_split.test).chart().provenance["models"][0]["solver"] == solver
+    assert cl.sweep("fulladd", {"dropout": [0, 0.5]}, toy).table["solver"].to_list() == ["descent"] * 2
+    assert set(cl.leaderboard(["addition", "fulladd", "kernel"], toy, solver="descent").table["solver"]) == {
+        "none",
+        "descent",
+        "least squares",
+    }
+    with pytest.raises(cl.InputError, match="no use for dropout"):
+        cl.fit("fulladd", toy, toy_split, solver="least squares", dropout=0.5)
+
+
+def test_the_chosen_device_travels_with_a_job(toy):
+    class Here(Executor):
+        def submit(self, job):
+            devices.append(job.args[2][2]["device"])
+            (future := Future()).set_result(job())
+            return future
+
+    devices = []
+    cl.leaderboard(["addition"], toy, executor=Here())
+    assert devices == [torch.device("cpu")]

@@ -45,7 +45,12 @@ def test_the_default_tells_idioms_and_sides_apart(english):
 def test_a_score_does_not_depend_on_the_rest_of_the_table(english, rated):
     whole, alone = (cl.predict_compositionality(english, part)["compound_score"][0] for part in (rated, rated[:1]))
     assert whole == pytest.approx(alone, abs=1e-5)
-    assert cl.predict_compositionality(english, rated.clear()).columns == [*rated.columns, *SCORES]
+    assert cl.predict_compositionality(english, rated.clear()).columns == [
+        *rated.columns,
+        *SCORES,
+        "evidence",
+        "scored_by",
+    ]
 
 
 def test_every_kind_of_space_is_scored(sotu, german, toy):
@@ -157,3 +162,22 @@ def test_the_printed_german_ratings_are_all_there():
 def test_a_column_of_text_is_no_rating_in_the_explorer(toy):
     space = cl.load_space(toy, compounds=toy.compounds.with_columns(head_rating=pl.lit("high")))
     assert len(cl.explore(toy.compounds["compound"][0], space, "addition").compositionality) == 1
+
+
+def test_wordnets_labels_are_known_by_their_values():
+    table = cl.load_ratings("wordnet").sample(300, seed=0)
+    disguised = table.with_columns(pl.col("^.*_rating$") * 4 + 1, rated_by=pl.lit("WordNet"))
+    plain, other = (cl.predict_compositionality("en-everyday", own) for own in (table, disguised))
+    assert plain["compound_score"].equals(other["compound_score"]) and other["scored_by"][0].startswith("corpus, ")
+    assert not other["evidence"].str.contains("definitions").any()
+    shuffled = disguised.with_columns(pl.col("^.*_rating$").shuffle(0))
+    assert cl.predict_compositionality("en-everyday", shuffled)["evidence"].str.contains("definitions").any()
+
+
+def test_scores_say_what_made_them(english):
+    table = cl.load_ratings("wordnet").head(200)
+    added, _ = (cl.predict_compositionality(english, table, method) for method in ("ADD", "MULT"))
+    assert cl.against_ratings(added.head(100), "head").predictor == "ADD, en-wiki"
+    assert "predict_compositionality" in cl.against_ratings(added).chart().provenance["python"]
+    added[0, "compound_score"] = 0.0
+    assert "predict_compositionality" not in cl.against_ratings(added).chart().provenance["python"]

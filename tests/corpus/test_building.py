@@ -1,3 +1,5 @@
+import hashlib
+import os
 import sys
 from pathlib import Path
 
@@ -140,3 +142,14 @@ def test_gensim_s_false_alarm_is_not_shown(monkeypatch, capsys):
     cl.build_space(cl.Corpus.of(["one two three"] * 20), cl.SkipGram(dimensions=4, epochs=1))
     printed = capsys.readouterr().err
     assert "Another message" in printed and "our_dot" not in printed
+
+
+def test_a_corpus_is_known_by_its_text(tmp_path):
+    file, spaces = tmp_path / "a.txt", []
+    for animal in ("cat", "dog"):
+        file.write_text(f"the red {animal} sat\n" * 9)
+        os.utime(file, (0, 0))
+        corpus = cl.Corpus(file, compounds=["red cat"], min_count=1)
+        spaces.append(cl.build_space(corpus, cl.Counts(weighting="raw", reduction="sparse")))
+    assert "dog" in corpus.words["word"] and "dog" not in spaces[0]
+    assert spaces[1].provenance["corpus_sha256"] == hashlib.sha256(file.read_bytes()).hexdigest()

@@ -40,7 +40,7 @@ def test_counts_equal_those_of_a_plain_loop(lines, window, side, most_frequent, 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tokens, "SHARD", 160)
         corpus = cl.Corpus.of([", ".join(line) for line in lines], min_count=2, compounds=[], executor="here")
-        found = counting.count(corpus, counting.Contexts(window, "all", most_frequent, side, harmonic))
+        found = corpus.counted(counting.Contexts(window, "all", most_frequent, side, harmonic))
     expected, words = Counter(), corpus.words["word"].to_list()
     for line in lines:
         for i, word in enumerate(line):

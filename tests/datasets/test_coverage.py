@@ -3,7 +3,7 @@ import pytest
 import torch
 
 import compoundlab as cl
-from compoundlab.datasets.coverage import locate
+from compoundlab.spaces.coverage import locate
 
 WORDS = "Melting Pot Melting_Pot melting pot melting_pot New York new york New_York".split()
 

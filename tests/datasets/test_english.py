@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from compoundlab.datasets.english import split_closed_compounds
+from compoundlab.words.english import split_closed_compounds
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import compoundlab as cl
-from compoundlab.datasets.german.splitting import find_compounds
+from compoundlab.words.german.splitting import find_compounds
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,7 @@ def test_folds_test_every_compound_once(by, table, folds, seed):
     for split in splits:
         keys = [
             {key for m, h, _ in part.rows() for key in KEPT_APART[by](m.lower(), h.lower())}
-            for part in vars(split).values()
+            for part in split.tables.values()
         ]
         assert all(first.isdisjoint(second) for first, second in combinations(keys[:3], 2))
     assert cl.make_folds(table, 5, by, seed)[0].test.equals(cl.make_split(table, by, seed).test)

@@ -121,3 +121,24 @@ def test_a_prompt_is_encoded_alike(tiny_encoder):
     finally:
         cl.set_device(None)
     assert gpu.is_cuda and (gpu.cpu() - cpu).abs().max() < 0.1
+
+
+def test_what_is_derived_stays_on_its_spaces_device(toy, on_gpu):
+    for space, other in ((toy, "cuda"), (on_gpu, "cpu")):
+        cl.set_device(other)
+        for derived in (space.centred(), space.reduced(4), space.subset(torch.arange(9))):
+            assert derived.vectors.is_cuda == space.vectors.is_cuda
+        shifted = cl.Space(space.words, space.vectors + 0.3, compounds=space.compounds, device=space.device)
+        assert cl.predict_compositionality(shifted, toy.compounds)["compound_score"].count() == 500
+    assert toy.fingerprint == on_gpu.fingerprint
+
+
+def test_a_gpu_without_kernels_is_passed_over(monkeypatch):
+    def fail(*arguments, **options):
+        raise RuntimeError("CUDA error: no kernel image is available for execution on the device")
+
+    monkeypatch.delenv("COMPOUNDLAB_DEVICE")
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", fail)
+    with pytest.warns(UserWarning, match="no kernel image"):
+        assert cl.get_device().type == "cpu"

@@ -1,11 +1,10 @@
 import numpy as np
 import polars as pl
 import pytest
-import torch
 
 import compoundlab as cl
 from compoundlab.charts.atlas import colouring
-from compoundlab.spaces import layout
+from compoundlab.exploration import atlas as module
 
 
 @pytest.fixture(scope="module")
@@ -23,20 +22,20 @@ def test_scores_are_the_explorers(toy, composer):
 def test_scores_are_kept_for_the_next_atlas(toy, atlas, monkeypatch):
     monkeypatch.setattr(cl.HeldOut, "compose_rows", None)
     again = cl.Atlas(toy)
-    assert again.table.equals(atlas.table) and torch.equal(again.layout("pca").composed, atlas.layout("pca").composed)
+    assert again.table.equals(atlas.table) and again.positions("pca").equals(atlas.positions("pca"))
 
 
 def test_layouts_are_seeded_and_cached(toy, atlas, monkeypatch, tmp_path):
     first = atlas.layout()
     assert first.faithfulness > 2 * atlas.layout("pca").faithfulness
-    assert not torch.equal(atlas.layout(seed=1).observed, first.observed)
+    assert not atlas.layout(seed=1).table.equals(first.table)
     with monkeypatch.context() as patch:
-        patch.setattr(layout, "umap_plane", None)
-        assert torch.equal(cl.Atlas(toy).layout().observed, first.observed)
+        patch.setattr(module, "project", None)
+        assert cl.Atlas(toy).layout().table.equals(first.table)
     monkeypatch.setenv("COMPOUNDLAB_CACHE", str(tmp_path))
     again = cl.Atlas(toy)
     again.process = atlas.process
-    assert torch.equal(again.layout().observed, first.observed)
+    assert again.layout().table.equals(first.table)
 
 
 def test_a_well_composed_vector_lands_near_its_observed_one(atlas):
@@ -68,7 +67,7 @@ def test_bad_settings(atlas, settings):
     ],
 )
 def test_any_column_gives_colours(values, labels, codes):
-    found = colouring(pl.DataFrame({"x": values}), "x")
+    found = colouring(pl.DataFrame({"x": values}), "x", ("idiomatic", "partly literal", "literal"))
     assert (found.labels, found.codes.tolist(), len(found.colours)) == (labels, codes, len(labels))
 
 

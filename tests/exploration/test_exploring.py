@@ -3,7 +3,8 @@ import pytest
 import torch
 
 import compoundlab as cl
-from compoundlab.exploration.compounds import Compound, compound_index
+from compoundlab.spaces.lookup import compound_index
+from compoundlab.words.compound import Compound
 
 
 def test_olive_oil_is_literal_and_melting_pot_is_not():
@@ -141,6 +142,6 @@ def test_every_way_of_typing_a_linked_compound_is_held_out(linked):
 
 def test_a_space_without_a_compound_list_works_with_a_fixed_formula(toy):
     bare = cl.Space(toy.words, toy.vectors)
-    assert cl.explore(toy.words[50], bare, "addition").scores["rank"][0] >= 1
+    assert cl.explore(toy.words[50], bare).scores["rank"][0] >= 1
     with pytest.raises(cl.InputError, match="Choose the composer addition"):
-        cl.explore(toy.words[50], bare)
+        cl.explore(toy.words[50], bare, "kernel")

@@ -27,7 +27,7 @@ def test_one_row_for_each_text_in_order_whatever_it_is():
 @pytest.mark.parametrize("typed", ["guinea pig", "coffee cup", "smartphone", "parsley cake", "Kindergarten"])
 def test_the_explorer_the_table_and_the_prediction_agree(typed):
     row, found = cl.judge([typed]).row(0, named=True), cl.explore(typed, composer="addition")
-    assert found.judgement == pytest.approx(row) and found.headline.endswith(f": {row['verdict']}")
+    assert found.judgement == pytest.approx(row) and found.title.endswith(f": {row['verdict']}")
     pair = pl.DataFrame([row]).select("modifier", "head", "compound")
     assert cl.predict_compositionality(found.space, pair)["compound_score"][0] == pytest.approx(row["score"])
     assert cl.judge(pair)["score"][0] == pytest.approx(row["score"])

@@ -152,7 +152,7 @@ def test_encoded_pairs_are_kept_and_do_not_depend_on_their_batch(tiny_encoder, m
     )
     together = prompt.vectors(pairs)
     assert together.shape == (40, 96) and (together[3] - prompt._encode(pairs[3:4])[0]).abs().max() < 0.1
-    prompts._store.cache_clear()
+    prompts._encoded.cache_clear()
     monkeypatch.delattr(cl.Prompt, "_encode")
     assert torch.equal(prompt.vectors(pairs[::-1]), together.flip(0))
 
@@ -166,3 +166,7 @@ def test_the_default_is_the_best_that_can_be_had(toy, labelled, tiny_encoder, tm
         assert cl.fit_relations(labelled.train, labelled.dev, space=toy).name == "integrated"
     with pytest.raises(cl.InputError, match="can't be loaded"):
         cl.fit_relations(labelled.train, labelled.dev, "best", space=toy)
+
+
+def test_with_no_head_shared_the_published_baseline_5_is_baseline_2():
+    assert PUBLISHED["tratz-fine", "head", "baseline-5"] == PUBLISHED["tratz-fine", "head", "baseline-2"]

@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 import torch
 
-from compoundlab.spaces.projection import faithfulness, project
+from compoundlab.spaces.projection import faithfulness, neighbour_graph, project
 from compoundlab.spaces.umap_process import UMAP_PROCESS
 
 
@@ -37,3 +37,10 @@ def test_umap_recovers_from_an_error_and_from_a_dead_process():
     UMAP_PROCESS._process.kill()
     UMAP_PROCESS._process.wait()
     assert project(*two_groups(6)).method == "umap"
+
+
+def test_in_umaps_graph_each_point_comes_first_at_exactly_zero(english):
+    vectors = torch.cat([english.vectors[:2000], english.vectors[:30]])  # with twins
+    rows, distances = neighbour_graph(vectors, 15)
+    assert rows[:, 0].tolist() == list(range(2030)) and not distances[:, 0].any()
+    assert (rows[:, 1:] != rows[:, :1]).all() and distances[30:2000, 1].min() > 0.01

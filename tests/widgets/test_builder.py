@@ -1,10 +1,11 @@
 import threading
 
+import polars as pl
 import pytest
 
 import compoundlab as cl
 from compoundlab_widgets import Explorer, SpaceBuilder
-from compoundlab_widgets.latest import Latest
+from compoundlab_widgets.runner import Runner
 
 
 def test_the_neighbours_follow_the_settings(sotu):
@@ -32,7 +33,7 @@ def test_mistakes_are_shown_and_can_be_undone(topics):
 
 def test_a_slow_answer_never_overwrites_a_newer_one():
     shown, started, go = [], threading.Event(), threading.Event()
-    latest = Latest(shown.append)
+    latest = Runner(shown.append)
     latest.request(lambda: (started.set(), go.wait(), "old")[-1])
     started.wait()
     latest.request(lambda: "new")
@@ -50,3 +51,15 @@ def test_the_explorer_quotes_an_attached_corpus(toy):
     with pytest.raises(cl.InputError, match="does not exist"):
         explorer.corpus = "nowhere"
     explorer.close()
+
+
+def test_no_error_ends_a_runner():
+    def panic():
+        raise pl.exceptions.PanicException("in Rust")
+
+    runner = Runner(lambda found: 1 / found if found is not None else None)
+    for work, error in ((panic, "PanicException: in Rust"), (lambda: 0, "ZeroDivisionError: division by zero")):
+        runner.request(work)
+        assert runner.error == error
+    runner.request(lambda: 2)
+    assert runner.result == 2

@@ -1,7 +1,5 @@
 """Each widget's lines of Python give the same view in a namespace that knows nothing."""
 
-import sys
-
 import polars as pl
 import pytest
 
@@ -85,11 +83,14 @@ def test_the_labeller(tmp_path):
     assert again(first).compounds.equals(first.compounds)
 
 
-def test_the_users_own_table_goes_by_its_name_and_its_scores_keep_their_space(monkeypatch):
+def test_the_users_own_table_is_named_and_its_scores_keep_their_space(tmp_path, monkeypatch):
     mine = predicted().filter(pl.col("frequency") > 500)
-    monkeypatch.setattr(sys.modules["__main__"], "common", mine, raising=False)
     widget = widgets.Hardness(mine, ["head_senses"])
-    assert "# common is yours" in widget.code()
-    assert again(widget, {"common": mine}).table.equals(widget.table)
-    provenance = widget.chart().provenance
-    assert provenance["spaces"][0]["name"] == "en-wiki" and provenance["models"] == [{"compositionality": "ADD"}]
+    assert "# predicted is yours" in widget.code()
+    assert again(widget, {"predicted": mine}).table.equals(widget.table)
+    monkeypatch.chdir(tmp_path)
+    stored = cl.load_figure(widget.save("mine.svg"))
+    assert stored.provenance["spaces"][0]["name"] == "en-wiki"
+    assert stored.provenance["models"] == [{"scored by": "ADD, en-wiki"}]
+    exec(stored.provenance["python"], {})  # it reads the table from the bundle
+    assert cl.load_figure("recreated.svg").spec == stored.spec

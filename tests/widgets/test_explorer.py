@@ -10,7 +10,8 @@ from compoundlab_widgets import Explorer
 
 
 def drawn(explorer, panel):
-    return [mark.get("text") for mark in explorer._panels.specs[panel]["datasets"]["marks"]]
+    explorer._runner.wait()
+    return str((explorer._panels.specs | explorer._map.specs)[panel])
 
 
 @pytest.fixture
@@ -48,7 +49,7 @@ def test_traits_drive_the_tables_and_the_picture(explorer):
 def test_errors_show_inside_the_widget_as_text_and_go_away(explorer):
     explorer.compound = "<b>bold</b> oil"
     assert "is not in the space" in explorer.error
-    assert "&lt;b&gt;" in explorer._status._message.value and explorer._panels.specs == {}
+    assert "&lt;b&gt;" in explorer._runner.status._message.value and explorer._panels.specs == {}
     with pytest.raises(cl.InputError, match="is not in the space"):
         explorer.save("never.svg")
     explorer.compound = "olive oil"
@@ -72,7 +73,7 @@ def test_the_comparison_can_be_taken_away_again(explorer):
 
 def test_pasted_sentences_give_an_observed_side_until_another_compound_is_picked(explorer):
     explorer.compound = "moon pan"
-    assert explorer._own.selected_index == 0 and "observed" not in explorer.table["source"]
+    assert "observed" not in explorer.table["source"] and explorer._own.selected_index == 0
     explorer._own._text.value = "Fry the onions in a moon pan.\n\nHeat the moon pans on the stove."
     explorer._own._use()
     assert "Observed in your sentences" in drawn(explorer, "lists") and "Fry the onions" in explorer.code()
@@ -88,7 +89,7 @@ def test_switching_spaces(explorer, toy):
     explorer._examples.children[0].click()
     assert explorer.result.space is toy
     explorer.children[1].children[0]._menu.value = "en-wiki"
-    assert explorer.space is cl.load_space("en-wiki")
+    assert explorer.space.is_same(cl.load_space("en-wiki"))
 
 
 def test_a_slow_answer_does_not_overwrite_a_newer_one(make_toy, slow_fit):
@@ -116,10 +117,10 @@ def test_a_fit_can_be_stopped_and_resumed(make_toy, slow_fit):
     started, release = slow_fit
     explorer = Explorer("w1 w2", make_toy(seed=13))
     assert started.wait(60)
-    explorer._status._working.children[0].click()
-    assert explorer.error == "The fit was stopped."
+    explorer._runner.status._working.children[0].click()
+    assert explorer.error == "It was stopped."
     release.set()
-    explorer._status._resume.click()
+    explorer._runner.status._resume.click()
     assert explorer.error is None and explorer.result.compound.label == "w1 w2"
     explorer.close()
 
@@ -147,6 +148,7 @@ def test_the_button_saves_without_overwriting(explorer, tmp_path, monkeypatch):
     assert explorer.map.method == "umap"
     for form.value in ("svg", "svg", "pdf"):  # noqa: B020
         button.click()
+    assert "Saved" in message.value, message.value
     assert {file.name for file in Path("figures").iterdir() if file.suffix != ".zip"} == {
         "melting-pot.svg",
         "melting-pot-2.svg",

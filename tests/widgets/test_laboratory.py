@@ -33,7 +33,7 @@ def test_the_explorer_follows_the_language(keep):
 def test_the_toy_plane_follows_its_sliders():
     widget = ToyPlane("w_addition", modifier=0, head=90)
     widget.a = 0.5
-    assert widget._panels.specs["plane"]["datasets"]["marks"][-4]["text"] == "p = λu + βv = (0.50, 1.00)"
+    assert widget._panels.specs["heading"]["title"] == "p = λu + βv = (0.50, 1.00)"
     assert "no direction" in ToyPlane("mul").chart().bundle().svg
 
 
@@ -64,7 +64,7 @@ def test_runs_add_up_for_each_split(keep, toy):
     trainer.dropout = 0.4
     trainer.train()
     assert sorted(trainer.leaderboard.names) == ["addition", "wmask", "wmask · dropout 0.4"]
-    assert {row["name"] for row in trainer._panels.specs["learning"]["datasets"]["curves"]} == {
+    assert {row["name"] for row in trainer._panels.specs["learning"]["datasets"]["learning"]} == {
         "wmask",
         "wmask · dropout 0.4",
     }

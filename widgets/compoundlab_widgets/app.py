@@ -4,7 +4,6 @@ from typing import Any
 
 import ipywidgets as w
 
-from compoundlab.composition.held_out import usable_composer
 from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_space
 from compoundlab.spaces.space import Space
 from compoundlab_widgets.atlas import AtlasMap
@@ -23,7 +22,7 @@ class App(w.VBox):
         SaveBar.downloads = True
         first = load_space(space)
         start = "melting pot" if space == DEFAULT_SPACE else None
-        self.explorer = Explorer(start, first, usable_composer(first))
+        self.explorer = Explorer(start, first)
         self.atlas: AtlasMap | None = None
         self._status = Status()
         self._atlas_page, self._mapped = w.VBox([self._status]), first
@@ -35,7 +34,7 @@ class App(w.VBox):
     def _turn(self, change: Any) -> None:
         """The atlas is made when it is first asked for, of the space that the explorer is in."""
         self._page.children = [self.explorer if change.new == "Explorer" else self._atlas_page]
-        if change.new == "Atlas" and (self.atlas is None or self._mapped is not self.explorer.space):
+        if change.new == "Atlas" and (self.atlas is None or not self._mapped.is_same(self.explorer.space)):
             self._map(self.explorer.space)
 
     def _map(self, space: Space) -> None:
@@ -45,7 +44,7 @@ class App(w.VBox):
         self._status.clear()
         self._status.work(f"Composing all compounds of {space.name}…", None)
         try:
-            self.atlas = AtlasMap(space, composer=usable_composer(space))
+            self.atlas = AtlasMap(space)
             self._atlas_page.children = [self.atlas]
         except Exception as error:
             self._status.fail(error)

@@ -14,16 +14,16 @@ from numpy.typing import NDArray
 
 from compoundlab.charts import atlas as charts
 from compoundlab.charts.figure import Figure
-from compoundlab.composition.registry import DEFAULT_COMPOSER
+from compoundlab.compositionality.verdict import VERDICTS
 from compoundlab.datasets.catalogue import DEFAULT_SPACE
 from compoundlab.errors import InputError, check_choice
-from compoundlab.exploration.atlas import FAMILIES, POSITIONS, Atlas, Layout
-from compoundlab.spaces.layout import MAX_NEIGHBOURS, UmapSettings
+from compoundlab.exploration.atlas import FAMILIES, POSITIONS, Atlas
+from compoundlab.spaces.projection import MAX_NEIGHBOURS, Projection, UmapSettings
 from compoundlab.spaces.space import Space
-from compoundlab.spelling import readable
+from compoundlab.words.spelling import readable
 from compoundlab_widgets.compound_list import CompoundList, TableTrait
-from compoundlab_widgets.latest import Latest
 from compoundlab_widgets.layout import labelled, row
+from compoundlab_widgets.runner import Runner
 from compoundlab_widgets.save_bar import SaveBar
 from compoundlab_widgets.scatter import Scatter
 from compoundlab_widgets.search_box import SearchBox
@@ -37,7 +37,7 @@ class AtlasMap(View):
     """The first three arguments are those of `compoundlab.Atlas`. The others are traits, as is `selection`."""
 
     colour = traitlets.Unicode("verdict")
-    positions = traitlets.Enum(POSITIONS, "observed")
+    positions = traitlets.Enum(list(POSITIONS), "observed")
     n_neighbors = traitlets.Int(UmapSettings.n_neighbors)
     min_dist = traitlets.Float(UmapSettings.min_dist)
     seed = traitlets.Int(UmapSettings.seed)
@@ -47,7 +47,7 @@ class AtlasMap(View):
         self,
         space: str | Path | Space = DEFAULT_SPACE,
         compounds: pl.DataFrame | None = None,
-        composer: str = DEFAULT_COMPOSER,
+        composer: str | None = None,
         **traits: Any,
     ) -> None:
         for name in traits:
@@ -55,12 +55,12 @@ class AtlasMap(View):
         self.atlas = Atlas(space, compounds, composer)
         super().__init__(**traits)
         table = self.atlas.table
-        self._layouts: dict[str, Layout] = {"pca": self.atlas.layout("pca")}
+        self._layouts: dict[str, Projection] = {"pca": self.atlas.layout("pca")}
         self._given = {"space": self.atlas.space, "compounds": compounds, "composer": composer}
         self._chosen: Any = ()  # the selection, as the figure is given it
         self._shown: dict[str, Any] | None = None  # UMAP's settings for the map on view
-        self._lock, self._latest = threading.Lock(), Latest(self._show, self.atlas.process.stop)
-        self._status, self._list = self._latest.status, CompoundList()
+        self._lock, self._runner = threading.Lock(), Runner(self._show, self.atlas.process.stop)
+        self._status, self._list = self._runner.status, CompoundList()
         labels = [readable(word) for word in table["compound"]]
         prominence = charts.by_prominence(table).astype(np.int32).tobytes()
         self._maps = Scatter(self._select_rows, labels=labels, prominence=prominence)
@@ -81,7 +81,7 @@ class AtlasMap(View):
     @property
     def table(self) -> pl.DataFrame:
         """All compounds with their UMAP positions. It waits for the layout."""
-        self._latest.wait()
+        self._runner.wait()
         return self.atlas.positions(**self._settings())
 
     def select(self, compounds: pl.DataFrame | Sequence[str]) -> None:
@@ -105,12 +105,12 @@ class AtlasMap(View):
         )
 
     def chart(self) -> Figure:
-        self._latest.wait()
+        self._runner.wait()
         return self.atlas.chart(self.colour, self.positions, self._chosen, **self._settings())
 
     def close(self) -> None:
         if hasattr(self, "_list"):
-            self._latest.close()
+            self._runner.close()
             self._list.close()
         super().close()
 
@@ -124,7 +124,7 @@ class AtlasMap(View):
         slow = {"continuous_update": False}
         controls = {
             "colour": labelled(w.Dropdown, "Colour by", options=self.atlas.table.columns),
-            "positions": labelled(w.Dropdown, "Positions", options=POSITIONS),
+            "positions": labelled(w.Dropdown, "Positions", options=list(POSITIONS)),
             "n_neighbors": labelled(w.IntSlider, "UMAP: n_neighbors", "390px", min=2, max=MAX_NEIGHBOURS, **slow),
             "min_dist": labelled(w.FloatSlider, "min_dist", "320px", min=0, max=1, step=0.05, **slow),
             "seed": labelled(w.BoundedIntText, "seed", "110px", max=2**32 - 1),
@@ -180,7 +180,7 @@ class AtlasMap(View):
         self.set_trait("selection", table)
 
     def _paint(self, change: Any = None) -> None:
-        paint = charts.colouring(self.atlas.table, self.colour)
+        paint = charts.colouring(self.atlas.table, self.colour, VERDICTS)
         with self._maps.hold_sync():
             self._maps.codes = paint.codes.tobytes()
             self._maps.legend = {"title": self.colour, "labels": paint.labels, "colours": paint.colours}
@@ -188,8 +188,10 @@ class AtlasMap(View):
     def _place(self, change: Any = None) -> None:
         with self._lock:
             for method, found in self._layouts.items():
-                setattr(self._maps, method, charts.unit_square(found)[self.positions].tobytes())
-            captions = {method: charts.caption(method, found) for method, found in self._layouts.items()}
+                corner, side = charts.square_around(found.table["x", "y"].to_numpy())
+                points = (found.table[POSITIONS[self.positions]].to_numpy() - corner) / side
+                setattr(self._maps, method, points.astype(np.float32).tobytes())
+            captions = {method: f"{method.upper()}: {found.caption}" for method, found in self._layouts.items()}
             if self._shown != self._settings():
                 captions["umap"] = (
                     "UMAP: still with the earlier settings" if "umap" in captions else "UMAP: not there yet"
@@ -202,14 +204,14 @@ class AtlasMap(View):
     def _ask(self, change: Any = None) -> None:
         settings = self._settings()
 
-        def work() -> tuple[dict[str, Any], Layout]:
+        def work() -> tuple[dict[str, Any], Projection]:
             self._status.work("UMAP is laying out the map. That can take a minute.", None)
             return settings, self.atlas.layout(**settings)
 
         self._place()
-        self._latest.request(work)
+        self._runner.request(work)
 
-    def _show(self, found: tuple[dict[str, Any], Layout] | None) -> None:
+    def _show(self, found: tuple[dict[str, Any], Projection] | None) -> None:
         if found is not None:
             self._shown, self._layouts["umap"] = found
             self._place()

@@ -8,15 +8,14 @@ from typing import Any
 import ipywidgets as w
 import traitlets
 
-from compoundlab.charts.comparisons import draw_neighbourhoods
 from compoundlab.corpus.building import build_space
 from compoundlab.corpus.corpus import Corpus
 from compoundlab.corpus.counting import CONTEXTS, WEIGHTINGS
 from compoundlab.corpus.methods.counts import REDUCTIONS, Counts
-from compoundlab.corpus.sources import Source
+from compoundlab.corpus.sources import Texts
 from compoundlab.exploration.comparing import compare_neighbours
 from compoundlab.spaces.space import Space
-from compoundlab.spelling import readable, token
+from compoundlab.words.spelling import readable, token
 from compoundlab_widgets.layout import button, labelled, row
 from compoundlab_widgets.search_box import SearchBox
 from compoundlab_widgets.study import Drawn, Study
@@ -37,7 +36,7 @@ class SpaceBuilder(Study):
 
     def __init__(
         self,
-        corpus: Corpus | Source,
+        corpus: Corpus | Texts,
         word: str | None = None,
         window: int = 5,
         contexts: str = "all",
@@ -110,7 +109,7 @@ class SpaceBuilder(Study):
 
         def work() -> Drawn:
             found = compare_neighbours(word, *map(self._built, methods))
-            return found, {"lists": draw_neighbourhoods(found).spec()}
+            return found, {"lists": found.specs()["lists"]}
 
         return work
 

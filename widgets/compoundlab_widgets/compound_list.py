@@ -9,9 +9,9 @@ import ipywidgets as w
 import polars as pl
 import traitlets
 
-from compoundlab.exploration.compounds import compound_index
+from compoundlab.spaces.lookup import compound_index
 from compoundlab.spaces.space import Space
-from compoundlab.spelling import readable
+from compoundlab.words.spelling import readable
 from compoundlab_widgets.explorer import Explorer
 
 PAGE = 100

@@ -6,8 +6,8 @@ import ipywidgets as w
 import polars as pl
 
 from compoundlab.corpus.corpus import Corpus
-from compoundlab.spelling import readable
-from compoundlab_widgets.latest import Latest
+from compoundlab.words.spelling import readable
+from compoundlab_widgets.runner import Runner
 
 LINES = 8
 _CELL = "padding: 1px 5px; white-space: nowrap; overflow: hidden; text-overflow: ellipsis"
@@ -16,21 +16,21 @@ _CELL = "padding: 1px 5px; white-space: nowrap; overflow: hidden; text-overflow:
 class Concordance(w.VBox):
     def __init__(self) -> None:
         self._lines = w.HTML()
-        self._latest: Latest[tuple[str, pl.DataFrame | None]] = Latest(self._show)
-        super().__init__([self._latest.status, self._lines])
+        self._runner: Runner[tuple[str, pl.DataFrame | None]] = Runner(self._show)
+        super().__init__([self._runner.status, self._lines])
 
     @property
     def table(self) -> pl.DataFrame | None:
-        return self._latest.result[1]
+        return self._runner.result[1]
 
     def follow(self, corpus: Corpus | None, text: str | None) -> None:
         if corpus is None or text is None:
-            self._latest.request(lambda: ("", None))
+            self._runner.request(lambda: ("", None))
         else:
-            self._latest.request(lambda: (f"“{readable(text)}” in {corpus.name}", corpus.concordance(text, LINES)))
+            self._runner.request(lambda: (f"“{readable(text)}” in {corpus.name}", corpus.concordance(text, LINES)))
 
     def close(self) -> None:
-        self._latest.close()
+        self._runner.close()
         super().close()
 
     def _show(self, found: tuple[str, pl.DataFrame | None] | None) -> None:

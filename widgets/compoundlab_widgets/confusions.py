@@ -9,8 +9,6 @@ import ipywidgets as w
 import polars as pl
 import traitlets
 
-from compoundlab.charts.drawing import specs
-from compoundlab.charts.relations import draw_classification
 from compoundlab.composition.held_out import usable_composer
 from compoundlab.datasets.splits import SPLIT_KINDS, Split
 from compoundlab.errors import check_choice
@@ -84,7 +82,7 @@ class Confusions(Study):
         rows = report.table.filter(relation=relation, predicted=predicted).sort("probability", descending=True)
         self._steps = (("select", (relation, predicted), {}),)
         self.set_trait("selection", rows)
-        self._panels.specs = specs(draw_classification(report, (relation, predicted)))
+        self._panels.specs = report.specs(chosen=(relation, predicted))
         shown = rows.select(compound=pl.concat_str(pl.nth(0, 1), separator=" "), probability="probability")
         caption = f"{len(rows):,} of {relation} taken for {predicted}."
         if "head" in rows:
@@ -104,7 +102,7 @@ class Confusions(Study):
 
         def work() -> Drawn:
             report = self._fitted(name, by)[1]
-            return report, specs(draw_classification(report))
+            return report, report.specs()
 
         return work
 

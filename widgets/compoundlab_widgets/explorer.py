@@ -1,7 +1,6 @@
 """The explorer: a compound's composed and observed neighbourhoods, as lists and on a map."""
 
 from collections.abc import Sequence
-from dataclasses import fields
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -12,39 +11,34 @@ import polars as pl
 import traitlets
 
 from compoundlab.charts.figure import Figure
-from compoundlab.charts.maps import draw_map
-from compoundlab.charts.neighbours import draw_lists
+from compoundlab.composition.held_out import held_out, usable_composer
 from compoundlab.composition.registry import COMPOSERS, DEFAULT_COMPOSER, PHRASE_ENCODERS, composer_class
 from compoundlab.corpus.corpus import Corpus
-from compoundlab.corpus.sources import Source
+from compoundlab.corpus.sources import Texts
 from compoundlab.datasets.ratings import Ratings, load_ratings
-from compoundlab.errors import InputError
-from compoundlab.exploration.compounds import compound_index
-from compoundlab.exploration.exploring import MAX_K, check_k
+from compoundlab.exploration.exploring import MAX_K, check_k, explore
 from compoundlab.exploration.languages import complete, space_for
 from compoundlab.exploration.result import Exploration
+from compoundlab.spaces.lookup import compound_index
 from compoundlab.spaces.projection import Projection
 from compoundlab.spaces.space import Space
 from compoundlab.spaces.umap_process import UMAP_PROCESS
-from compoundlab.spelling import readable
+from compoundlab.words.spelling import readable
 from compoundlab_widgets.concordance import Concordance
 from compoundlab_widgets.layout import button, labelled, row
-from compoundlab_widgets.live import LiveExploration, Settings
 from compoundlab_widgets.own_sentences import OwnSentences
 from compoundlab_widgets.panels import Panels
-from compoundlab_widgets.save_bar import SaveBar
+from compoundlab_widgets.runner import Runner
 from compoundlab_widgets.search_box import SearchBox
 from compoundlab_widgets.space_picker import SpacePicker, SpaceTrait
-from compoundlab_widgets.status import Status
-from compoundlab_widgets.view import View
+from compoundlab_widgets.study import Drawn, Study
 
-_STATE = [field.name for field in fields(Settings)]
-_TRAITS = [name for name in _STATE if name != "ratings"]
+_TRAITS = ["compound", "space", "composer", "compare", "k", "hide_shared", "sentences"]
 # To a dropdown, None means that nothing is chosen.
 _NONE_AS_TEXT = (lambda name: name or "none", lambda text: None if text == "none" else text)
 
 
-class Explorer(View):
+class Explorer(Study):
     """Pick a compound and compare what its parts predict with what the corpus shows.
 
     The arguments are those of `compoundlab.explore`, and a ``corpus`` from which the compound is quoted.
@@ -65,21 +59,23 @@ class Explorer(View):
         self,
         compound: str | None = None,
         space: str | Path | Space | None = None,
-        composer: str = DEFAULT_COMPOSER,
+        composer: str | None = None,
         compare: str | None = None,
         k: int = 10,
         hide_shared: bool = False,
-        corpus: Corpus | Source | None = None,
+        corpus: Corpus | Texts | None = None,
         ratings: Ratings | None = None,
         sentences: Sequence[str] = (),
     ) -> None:
-        self._status = Status(on_stop=lambda: self._live.stop(), on_resume=self._refresh)
-        self._live = LiveExploration(self._status, self._show, self._show_map)
-        self._concordance = Concordance()
+        self._mapper: Runner[Drawn] = Runner(self._show_map, UMAP_PROCESS.stop)
+        self._fitter: Runner[None] = Runner(lambda _: None)  # of the folds that other compounds will need
+        self._concordance, self._map = Concordance(), Panels(on_click=self._go_to)
         self._shown: str | None = None
-        super().__init__()
+        self._needs: object = None
+        super().__init__(on_click=self._go_to)
+        self._owned += (self._fitter, self._concordance)
         self.space = space_for(compound or "") if space is None else space
-        self.composer, self.compare = composer, compare
+        self.composer, self.compare = composer or usable_composer(self.space), compare
         self.k, self.hide_shared, self.corpus, self.sentences = k, hide_shared, corpus, sentences
         self.compound = compound or next(iter(compound_index(self.space).examples()), "")
         self.ratings = None if ratings is None else load_ratings(ratings, language=self.space.language)
@@ -112,26 +108,8 @@ class Explorer(View):
     @property
     def concordance(self) -> pl.DataFrame | None:
         """The lines of ``corpus`` that are shown, if there is one."""
-        self._live.wait()
+        self._runner.wait()
         return None if self.corpus is None else self._concordance.table
-
-    @property
-    def result(self) -> Exploration:
-        self._live.wait()
-        if self._live.found is None:
-            raise InputError(self._status.error)
-        return self._live.found
-
-    @property
-    def error(self) -> str | None:
-        """The message that the widget shows in place of a result, if any."""
-        self._live.wait()
-        return self._status.error
-
-    @property
-    def table(self) -> pl.DataFrame:
-        """The neighbours, one a row."""
-        return self.result.table
 
     @property
     def scores(self) -> pl.DataFrame:
@@ -140,8 +118,8 @@ class Explorer(View):
 
     @property
     def map(self) -> Projection:
-        self._live.wait(for_map=True)
-        return self.result.map(self._live.method)
+        found = self.result
+        return found.map("pca") if self._mapper.error else self._mapper.result[0]
 
     def chart(self) -> Figure:
         return self.result.chart(self.map.method)
@@ -156,13 +134,10 @@ class Explorer(View):
             self.observe(self._refresh, _TRAITS)
             self._refresh()
 
-    def close(self) -> None:
-        self._live.close()
-        self._concordance.close()
-        super().close()
-
     def _arguments(self) -> dict[str, Any]:
-        return self._now(*_STATE, "corpus")
+        return self._now(*_TRAITS, "ratings", "corpus") | {
+            "composer": None if self.composer == usable_composer(self.space) else self.composer
+        }
 
     def _title(self) -> str:
         return self.result.compound.label
@@ -179,15 +154,17 @@ class Explorer(View):
         for name, control in controls.items():
             traitlets.link((self, name), (control, "value"), _NONE_AS_TEXT if name == "compare" else None)
         search, *settings = controls.values()
-        self._examples, self._heading, self._panels = row(), w.HTML(), Panels(on_click=self._go_to)
-        self._save, self._own = SaveBar(self), OwnSentences()
+        self._examples, self._heading, self._own = row(), w.HTML(), OwnSentences()
+        for panels in (self._panels, self._map):
+            panels.layout.max_width = "100%"
         traitlets.link((self, "sentences"), (self._own, "value"))
         self.children = [
             row(search, self._examples),
             row(*settings),
-            self._status,
+            self._runner.status,
+            self._fitter.status,
             self._heading,
-            self._panels,
+            w.Box([self._panels, self._map], layout={"flex_flow": "row wrap"}),
             self._own,
             self._concordance,
             self._save,
@@ -210,38 +187,66 @@ class Explorer(View):
             self.show(self.compound, space_for(self.compound, self.space), self.composer)
             return
         is_new_space = change and change.name == "space" and change.old.fingerprint != change.new.fingerprint
+        if is_new_space and self.composer == usable_composer(change.old) != usable_composer(self.space):
+            self.show(self.compound, self.space, usable_composer(self.space))
         if is_new_space and (
-            space_for(self.compound, self.space) is not self.space or not index.read_or_none(self.compound)
+            not space_for(self.compound, self.space).is_same(self.space) or not index.read_or_none(self.compound)
         ):
             self.compound = next(iter(index.examples()), self.compound)
-        self._live.follow(Settings(*(getattr(self, name) for name in _STATE)))
+        settings = self._now(*_TRAITS, "ratings")
 
-    def _show(self, found: Exploration | None) -> None:
-        self._save.disabled, self._shown = found is None, None if found is None else found.compound.label
+        def work() -> Drawn:
+            found = explore(**settings)
+            return found, {"lists": found.lists_panel().spec(found.config)}
+
+        needs = self.space.fingerprint, self.composer, self.compare
+        if needs != self._needs:
+            self._fitter.request(lambda: None)
+        self._needs = needs
+        self._runner.request(work, needs)
+
+    def _show(self, drawn: Drawn | None) -> None:
+        super()._show(drawn)
+        found: Exploration | None = drawn and drawn[0]
+        self._shown, self._heading.value = found and found.compound.label, "" if found is None else _heading(found)
         if self.corpus is not None:
             self._quote()
         self._own.offer(found is not None and found.compound.word is None)
         if found is None:
-            self._heading.value, self._panels.specs = "", {}
+            self._map.specs = {}
+            self._mapper.request(lambda: (None, {}))
             return
-        self._heading.value = _heading(found)
-        specs = {**self._panels.specs, "lists": draw_lists(found).spec()}
         # Once UMAP has compiled it takes a blink, and a PCA map in between would only flicker.
         if not UMAP_PROCESS.is_warm:
-            specs["map"] = draw_map(found, "pca", note="UMAP follows when it has compiled").spec()
-        self._panels.specs = specs
+            self._map.specs = {"map": found.map_panel("pca", "UMAP follows when it has compiled").spec(found.config)}
+        self._mapper.request(partial(_mapped, found))
+        self._fitter.request(partial(_fit_the_rest, found), self._needs)
 
     def _quote(self, change: Any = None) -> None:
         self._concordance.follow(self.corpus, self._shown)
 
-    def _show_map(self, found: Exploration, trouble: str) -> None:
-        self._panels.specs = {**self._panels.specs, "map": draw_map(found, self._live.method, trouble).spec()}
+    def _show_map(self, drawn: Drawn | None) -> None:
+        self._map.specs = {} if drawn is None else drawn[1]
+
+
+def _mapped(found: Exploration) -> Drawn:
+    try:
+        method, trouble = found.map().method, ""
+    except (RuntimeError, OSError) as error:
+        method, trouble = "pca", str(error)
+    return found.map(method), {"map": found.map_panel(method, trouble).spec(found.config)}
+
+
+def _fit_the_rest(found: Exploration) -> None:
+    for name in found.composers:
+        while held_out(name, found.space).fit_next():
+            pass
 
 
 def _heading(found: Exploration) -> str:
     reading = found.reading
     lines = [
-        (found.headline, "font-size: 20px; font-weight: 600"),
+        (found.title, "font-size: 20px; font-weight: 600"),
         (found.about.get("gloss"), "opacity: 0.75"),
         (found.rating, "font-weight: 600; white-space: pre-wrap"),
         (" ".join(reading.sentences), ""),

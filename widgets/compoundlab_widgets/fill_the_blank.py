@@ -6,8 +6,6 @@ from typing import Any
 import ipywidgets as w
 import traitlets
 
-from compoundlab.charts.drawing import specs
-from compoundlab.charts.guesses import draw_fillings
 from compoundlab.datasets.catalogue import load_space
 from compoundlab.paraphrases.filler import Paraphraser, paraphraser_for
 from compoundlab.paraphrases.network import SLOTS
@@ -42,7 +40,7 @@ class FillTheBlank(Study):
 
         def work() -> Drawn:
             found = (self._paraphraser or paraphraser_for(load_space("en-wiki"))).fill(*slots)
-            return found, specs(draw_fillings(found))
+            return found, found.specs()
 
         return work
 

@@ -8,10 +8,8 @@ import ipywidgets as w
 import polars as pl
 import traitlets
 
-from compoundlab.charts.correlations import draw_difficulty, group_name
-from compoundlab.charts.drawing import specs
 from compoundlab.composition.held_out import usable_composer
-from compoundlab.compositionality.difficulty import MIN_GROUP, difficulty
+from compoundlab.compositionality.difficulty import MIN_GROUP, difficulty, group_name
 from compoundlab.compositionality.evaluation import paired_columns
 from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_space
 from compoundlab.datasets.ratings import SIDES, rated_sides
@@ -67,7 +65,7 @@ class Hardness(Study):
         self.set_trait(
             "selection", members.select(*dict.fromkeys(("compound", "modifier", "head", column, "score", "rating")))
         )
-        self._panels.specs = specs(draw_difficulty(self.result, name))
+        self._panels.specs = self.result.specs(chosen=name)
         self._list.show(
             self.selection,
             f"{name}. Click a compound to explore it.",
@@ -86,7 +84,7 @@ class Hardness(Study):
 
         def work() -> Drawn:
             found = difficulty(self._predicted, self._properties, n, thirds=thirds, side=side)
-            return found, specs(draw_difficulty(found))
+            return found, found.specs()
 
         return work
 

@@ -5,11 +5,9 @@ from typing import Any
 
 import traitlets
 
-from compoundlab.charts.drawing import specs
-from compoundlab.charts.guesses import draw_interpretation
 from compoundlab.errors import InputError
-from compoundlab.exploration.compounds import compound_index
 from compoundlab.relations.classifier import Classifier
+from compoundlab.spaces.lookup import compound_index
 from compoundlab_widgets.layout import row
 from compoundlab_widgets.search_box import SearchBox
 from compoundlab_widgets.study import Drawn, Study
@@ -41,7 +39,7 @@ class Interpreter(Study):
 
         def work() -> Drawn:
             found = self.classifier.interpret(text)
-            return found, specs(draw_interpretation(found))
+            return found, found.specs()
 
         return work
 

@@ -8,13 +8,13 @@ from typing import Any
 import anywidget
 import polars as pl
 
-from compoundlab.datasets.tables import COLUMNS, check_table
 from compoundlab.errors import InputError
 from compoundlab.relations.annotation import ENDING, Annotation
 from compoundlab.relations.classifier import Classifier
 from compoundlab.relations.inventories import Inventory
 from compoundlab.relations.pairs import labelled_table
-from compoundlab.spelling import readable
+from compoundlab.words.spelling import readable
+from compoundlab.words.tables import COLUMNS, check_table
 from compoundlab_widgets.view import Scripted
 
 MAX_COMPOUNDS = 50_000

@@ -4,7 +4,8 @@ function render({ model, el }) {
   const panels = new Map();
 
   async function draw(panel, spec) {
-    const { datasets, width, height, description, ...layers } = spec;
+    const { datasets, width, height, params, usermeta, ...layers } = spec;
+    panel.node.classList.toggle("cl-alone", usermeta.is_alone);
     const kind = JSON.stringify(layers);
     if (panel.kind !== kind) {
       panel.view?.finalize();
@@ -25,8 +26,16 @@ function render({ model, el }) {
     }
     // Only the data changed, and swapping it is much quicker than compiling the chart again.
     document.getElementById("vg-tooltip-element")?.classList.remove("visible");
-    for (const [name, rows] of Object.entries(structuredClone(datasets ?? {}))) panel.view.data(name, rows);
-    await panel.view.description(description).width(width).height(height).runAsync();
+    for (const [name, rows] of Object.entries(structuredClone(datasets))) panel.view.data(name, rows);
+    for (const { name, value } of params) panel.view.signal(name, value);
+    if (width) panel.view.width(width).height(height);
+    await panel.view.resize().runAsync();
+  }
+
+  function write(node, { title, lead, note }) {
+    const line = (className) => (textContent) => Object.assign(document.createElement("div"), { className, textContent });
+    node.className = "cl-alone cl-heading";
+    node.replaceChildren(line("cl-title")(title), ...lead.map(line("")), line("cl-note")(note));
   }
 
   // What a click does, the keyboard can: arrows move among a panel's targets, and Enter takes one.
@@ -66,6 +75,10 @@ function render({ model, el }) {
       }
       const panel = panels.get(name);
       panel.node.style.order = Object.keys(specs).indexOf(name);
+      if (name === "heading") {
+        write(panel.node, spec);
+        continue;
+      }
       const text = JSON.stringify(spec);
       if (panel.text !== text) await draw(panel, spec);
       panel.text = text;

@@ -11,7 +11,7 @@ from compoundlab.charts.rendering import with_vega
 
 
 class Panels(anywidget.AnyWidget):
-    """``specs`` holds a Vega-Lite specification under each name. A click on a mark reports its ``target``.
+    """``specs`` is what `Result.specs` gives. A click on a mark reports its ``target``.
 
     A selection named ``brush`` reports each field's range or values.
     """

@@ -8,7 +8,6 @@ import polars as pl
 import traitlets
 
 from compoundlab.charts.figure import Figure
-from compoundlab.charts.plane import draw_plane
 from compoundlab.laboratory.plane import PARAMETERS, Plane
 from compoundlab_widgets.layout import labelled, reveal
 from compoundlab_widgets.panels import Panels
@@ -76,4 +75,4 @@ class ToyPlane(View):
         for name in ("a", "b", "turn"):
             self._controls[name].description = meanings.get(name, "")
             reveal(self._controls[name], name in meanings)
-        self._panels.specs = {"plane": draw_plane(self.plane).spec()}
+        self._panels.specs = self.plane.specs()

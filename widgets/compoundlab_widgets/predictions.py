@@ -9,8 +9,6 @@ import ipywidgets as w
 import polars as pl
 import traitlets
 
-from compoundlab.charts import ratings as charts
-from compoundlab.charts import theme
 from compoundlab.composition.held_out import usable_composer
 from compoundlab.composition.registry import COMPOSERS
 from compoundlab.compositionality.prediction import methods, predict_compositionality
@@ -19,7 +17,7 @@ from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_space
 from compoundlab.datasets.ratings import Ratings, load_ratings, rated_sides
 from compoundlab.errors import InputError, check_choice
 from compoundlab.spaces.space import Space
-from compoundlab.spelling import token
+from compoundlab.words.spelling import token
 from compoundlab_widgets.compound_list import CompoundList, TableTrait
 from compoundlab_widgets.explorer import Explorer
 from compoundlab_widgets.layout import labelled, row
@@ -89,10 +87,7 @@ class Predictions(Study):
 
         def work() -> Drawn:
             found = against_ratings(self._predicted(space, method), side)
-            return found, {
-                "heading": charts.draw_agreement(found).spec(),
-                "scatter": theme.spec(charts.scatter(found), "xy"),
-            }
+            return found, found.specs()
 
         return work
 

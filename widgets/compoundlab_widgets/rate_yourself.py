@@ -7,11 +7,9 @@ from typing import Any
 import ipywidgets as w
 import polars as pl
 
-from compoundlab.charts.drawing import specs
-from compoundlab.charts.ratings import draw_ratings
 from compoundlab.compositionality.scatter import SCALE, compare_ratings, compounds_to_rate
 from compoundlab.errors import InputError
-from compoundlab.spelling import readable, token
+from compoundlab.words.spelling import readable, token
 from compoundlab_widgets.layout import button, row
 from compoundlab_widgets.study import Drawn, Study
 
@@ -66,6 +64,6 @@ class RateYourself(Study):
 
         def work() -> Drawn:
             found = compare_ratings(self._predicted, answers)
-            return found, specs(draw_ratings(found))
+            return found, found.specs()
 
         return work

@@ -4,12 +4,10 @@ from typing import Any
 
 import polars as pl
 
-from compoundlab.charts import findings, leaderboard, theme
 from compoundlab.charts.figure import Figure
-from compoundlab.charts.ranks import rank_boxes, rank_curves
+from compoundlab.charts.result import Result
 from compoundlab.composition.leaderboard import Leaderboard
 from compoundlab.errors import InputError, check_choice
-from compoundlab.laboratory.finding import Finding
 from compoundlab.spaces.space import Space
 from compoundlab_widgets.compound_list import CompoundList, TableTrait
 from compoundlab_widgets.explorer import Explorer
@@ -26,7 +24,7 @@ class Results(View):
 
     selection = TableTrait(read_only=True)
 
-    def __init__(self, result: Leaderboard | Finding, learning: bool = False) -> None:
+    def __init__(self, result: Result, learning: bool = False) -> None:
         self.learning = learning
         self._panels = Panels(on_click=lambda name: self.select(name=name), on_brush=lambda brush: self.select(**brush))
         self._list = CompoundList()
@@ -34,21 +32,13 @@ class Results(View):
         self.children = [self._panels, SaveBar(self), self._list]
         self.show(result)
 
-    def show(self, result: Leaderboard | Finding) -> None:
-        if isinstance(result, Finding):
-            plot = theme.spec(findings.distribution(result), "x" if result.y is None else "xy")
-            specs = {"heading": findings.draw_summary(result).spec(), "distribution": plot}
-        elif isinstance(result, Leaderboard):
-            scores, reports = leaderboard.draw_scores(result), leaderboard.reports(result)
-            specs = {"heading": leaderboard.draw_heading(result, scores.width).spec(), "scores": scores.spec()}
-            if (trend := leaderboard.trend_chart(result)) is not None:
-                specs["trend"] = theme.spec(trend)
-            elif not result.within:
-                specs["curves"] = theme.spec(rank_curves(reports), "xy")
-            specs["boxes"] = theme.spec(rank_boxes(reports), "xy")
-        else:
+    def show(self, result: Result) -> None:
+        if not isinstance(result, Leaderboard) and not (
+            isinstance(result, Result) and hasattr(result, "composer") and hasattr(result, "space")
+        ):
             raise InputError("Results shows what cl.leaderboard, cl.sweep or a study of the laboratory returns.")
-        self.result, self._panels.specs = result, specs
+        self.result = result
+        self._panels.specs = result.specs(boxes=True) if isinstance(result, Leaderboard) else result.specs()
         self.select()
 
     @property
@@ -66,7 +56,7 @@ class Results(View):
     def select(self, **ranges: Any) -> None:
         """List the compounds within ranges, as a brush does: ``select(name=["kernel"], rank=(100, 1000))``."""
         result = self.result
-        table = result.table if isinstance(result, Finding) else result.compounds
+        table = result.compounds if isinstance(result, Leaderboard) else result.table
         for column, bounds in ranges.items():
             check_choice("column", column, table.columns)
             bounds = list(bounds) if isinstance(bounds, list | tuple | range) else [bounds]
@@ -106,10 +96,10 @@ class Results(View):
 
     def _mark(self, name: str | None) -> None:
         assert isinstance(self.result, Leaderboard)
-        self._panels.specs = {**self._panels.specs, "scores": leaderboard.draw_scores(self.result, name).spec()}
+        self._panels.specs = {**self._panels.specs, "scores": self.result.scores_panel(name).spec(is_alone=True)}
 
     def _origin(self, row: dict[str, Any]) -> tuple[Space, str]:
-        if isinstance(self.result, Finding):
+        if not isinstance(self.result, Leaderboard):
             return self.result.space, self.result.composer
         trial = self.result.runs[self.result.names.index(row["name"])].trial
         return trial.space, trial.composer

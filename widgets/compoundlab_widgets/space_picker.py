@@ -9,8 +9,7 @@ import ipywidgets as w
 import traitlets
 
 from compoundlab.datasets.catalogue import embedded_spaces, load_space
-from compoundlab.datasets.coverage import cover
-from compoundlab.origins import origin_of
+from compoundlab.spaces.coverage import cover
 from compoundlab.spaces.space import Space
 from compoundlab_widgets.layout import labelled
 from compoundlab_widgets.upload import Upload
@@ -46,7 +45,7 @@ class SpacePicker(w.HBox):
 
     def _show(self, change: Any) -> None:
         space, label = change.new, change.new.name
-        while load_space(self._sources.setdefault(label, space)) is not space:
+        while not load_space(self._sources.setdefault(label, space)).is_same(space):
             label += "′"  # another space of the same name
         self._showing = True  # new options reset the menu, which is not the user's choice
         self._menu.options, self._menu.value = list(self._sources), label
@@ -63,8 +62,7 @@ class SpacePicker(w.HBox):
         self._take(load_space(self.value, compounds=path), path)
 
     def _take(self, space: Space, path: Path, *notes: str) -> None:
-        if (call := origin_of(space)) is not None:
-            call.rename(str(path), path.name)  # the upload's folder is gone by the time its code is run
+        space = space.changed(space.source.renaming(str(path), path.name))  # the upload's folder will be gone
         listed = (
             "It lists no compounds: upload a table." if space.compounds is None else repr(cover(space, space.compounds))
         )

@@ -28,7 +28,7 @@ class Status(w.VBox):
     def rest(self) -> None:
         reveal(self._working, False)
 
-    def fail(self, error: Exception) -> None:
+    def fail(self, error: BaseException) -> None:
         self.error = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         style = "border-left: 3px solid #cf222e; margin: 6px 0; padding: 2px 8px; line-height: 1.4; font-size: 14px"
         self._message.value = f'<div role="alert" style="{style}">{escape(self.error)}</div>'

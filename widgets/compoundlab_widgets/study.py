@@ -8,12 +8,12 @@ import polars as pl
 import traitlets
 
 from compoundlab.charts.figure import Figure
-from compoundlab_widgets.latest import Latest
 from compoundlab_widgets.panels import Panels
+from compoundlab_widgets.runner import Runner
 from compoundlab_widgets.save_bar import SaveBar
 from compoundlab_widgets.view import View
 
-Drawn = tuple[Any, dict[str, Any]]  # a result, and the specification of each panel
+Drawn = tuple[Any, dict[str, Any]]  # a result, and its specs
 
 
 class Study(View):
@@ -22,14 +22,14 @@ class Study(View):
     _owned: tuple[Any, ...] = ()  # what is closed with the widget
 
     def __init__(self, **handlers: Any) -> None:
-        self._latest: Latest[Drawn] = Latest(self._show)
+        self._runner: Runner[Drawn] = Runner(self._show)
         self._panels, self._save = Panels(**handlers), SaveBar(self)
-        self._owned = (self._latest,)
+        self._owned = (self._runner,)
         super().__init__()
 
     @property
     def result(self) -> Any:
-        return self._latest.result[0]
+        return self._runner.result[0]
 
     @property
     def table(self) -> pl.DataFrame:
@@ -38,7 +38,7 @@ class Study(View):
     @property
     def error(self) -> str | None:
         """The message that the widget shows in place of a result, if any."""
-        return self._latest.error
+        return self._runner.error
 
     def chart(self) -> Figure:
         return self.result.chart()
@@ -54,13 +54,13 @@ class Study(View):
             if control is not None:
                 traitlets.link((self, name), (control, "value"))
         self._owned += below
-        self.children = [*above, self._panels, self._latest.status, self._save, *below]
+        self.children = [*above, self._panels, self._runner.status, self._save, *below]
         self.observe(self._refresh, list(controls))
         self._refresh()
 
     def _refresh(self, change: Any = None) -> None:
         self._steps = ()
-        self._latest.request(self._work())
+        self._runner.request(self._work())
 
     def _work(self) -> Callable[[], Drawn]:
         """What is to be done for the traits as they are now."""

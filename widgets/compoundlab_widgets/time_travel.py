@@ -6,17 +6,14 @@ from pathlib import Path
 from typing import Any
 
 import ipywidgets as w
-import polars as pl
 import traitlets
 
 from compoundlab.change.maps import METHODS
 from compoundlab.change.timeline import Timeline, load_timeline
-from compoundlab.charts.drawing import specs
 from compoundlab.charts.figure import Figure
-from compoundlab.charts.timeline import draw_timeline
 from compoundlab.errors import check_choice
 from compoundlab.spaces.umap_process import UMAP_PROCESS
-from compoundlab.spelling import readable, token
+from compoundlab.words.spelling import readable, token
 from compoundlab_widgets.layout import button, labelled, row
 from compoundlab_widgets.search_box import SearchBox
 from compoundlab_widgets.study import Drawn, Study
@@ -59,12 +56,8 @@ class TimeTravel(Study):
         )
         return proposal.value
 
-    @property
-    def table(self) -> pl.DataFrame:
-        return self.timeline.of(self.result[0])
-
     def chart(self) -> Figure:
-        return self.timeline.chart(*self.result)
+        return self.result.figure(self.result.source)
 
     def _periods(self) -> list[str]:
         return self.timeline.periods["period"].to_list()
@@ -85,7 +78,8 @@ class TimeTravel(Study):
 
         def work() -> Drawn:
             if settings[2] == "umap" and not UMAP_PROCESS.is_warm:
-                self._latest.status.work("UMAP is compiling, which can take a minute.", None)
-            return settings, specs(draw_timeline(self.timeline, *settings))
+                self._runner.status.work("UMAP is compiling, which can take a minute.", None)
+            found = self.timeline.view(*settings)
+            return found, found.specs()
 
         return work

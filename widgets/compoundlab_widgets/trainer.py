@@ -1,6 +1,5 @@
 """Training composers with live learning curves, and comparing them."""
 
-import atexit
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,8 +9,8 @@ import ipywidgets as w
 import polars as pl
 import traitlets
 
+from compoundlab import charts
 from compoundlab.charts.figure import Figure
-from compoundlab.charts.leaderboard import live_curves
 from compoundlab.composition.composer import Stop
 from compoundlab.composition.fitting import setting_names
 from compoundlab.composition.leaderboard import Leaderboard, run_name
@@ -22,10 +21,10 @@ from compoundlab.datasets.catalogue import WIKI, load_compounds
 from compoundlab.datasets.splits import SPLIT_KINDS, make_split
 from compoundlab.errors import InputError, check_choice
 from compoundlab.spaces.space import Space
-from compoundlab_widgets.background import Background
 from compoundlab_widgets.layout import button, labelled, row
 from compoundlab_widgets.panels import Panels
 from compoundlab_widgets.results import Results
+from compoundlab_widgets.runner import Runner
 from compoundlab_widgets.space_picker import SpacePicker, SpaceTrait
 from compoundlab_widgets.status import Status
 from compoundlab_widgets.view import View
@@ -67,10 +66,10 @@ class Trainer(View):
         self._stopped, self._drawn_at = False, 0.0
         self._compared: tuple[Any, ...] = ()  # the space, kind of split and part of the runs
         self._set_aside: dict[tuple[Any, ...], tuple[dict[str, Run], dict[str, History]]] = {}
-        self._worker, self._status, self._panels = Background(self._step), Status(on_stop=self.stop), Panels()
+        self._status, self._panels = Status(on_stop=self.stop), Panels()
+        self._runner: Runner[None] = Runner(self._finish, self.stop, self._status)
         self.results: Results | None = None
         self._lay_out()
-        atexit.register(self._end)
 
     @traitlets.validate("composers")
     def _check(self, proposal: Any) -> Any:
@@ -86,11 +85,11 @@ class Trainer(View):
         try:
             if not self.composers:
                 raise InputError("Pick at least one composer.")
-            if self._compared != (self.space, self.by, self.part):
+            if self._compared != (compared := (self.space.fingerprint, self.by, self.part, self.space.name)):
                 self._split = make_split(load_compounds(self.space), self.by)
                 self._set_aside[self._compared] = self._runs, self._curves
                 self.clear()
-                self._compared = (self.space, self.by, self.part)
+                self._compared = compared
                 self._runs, self._curves = self._set_aside.pop(self._compared, ({}, {}))
             self._waiting = [self._trial(name) for name in self.composers]
         except InputError as error:
@@ -98,7 +97,7 @@ class Trainer(View):
             return
         self._steps = (("train", (), {}),)
         self._stopped, self._train.disabled, self._clear.disabled = False, True, True
-        self._worker.wake()
+        self._runner.request(self._train_all)
 
     def stop(self) -> None:
         """End the present fit with its best state so far, and skip the rest."""
@@ -111,7 +110,7 @@ class Trainer(View):
     @property
     def leaderboard(self) -> Leaderboard:
         """All runs so far. It waits for training to end."""
-        self._worker.join()
+        self._runner.wait()
         if self._status.error and not self._runs:
             raise InputError(self._status.error)
         if not self._runs:
@@ -126,20 +125,15 @@ class Trainer(View):
         return self.leaderboard.chart(learning=True)
 
     def close(self) -> None:
-        if hasattr(self, "_worker"):
-            self._end()
-            atexit.unregister(self._end)
+        if hasattr(self, "_runner"):
+            self._runner.close()
         super().close()
 
     def _arguments(self) -> dict[str, Any]:
         return self._now("composers", "space") | self._changed(*_SETTINGS)
 
-    def _end(self) -> None:
-        self.stop()
-        self._worker.join()  # Python aborts if it exits while a thread is inside torch
-
     def _board(self) -> Leaderboard:
-        return Leaderboard(list(self._runs.values()), note=f"Split by: {self._compared[1]}.")
+        return Leaderboard(list(self._runs.values()), remark=f"Split by: {self._compared[1]}.")
 
     def _trial(self, name: str) -> Trial:
         known = setting_names(name)
@@ -147,21 +141,23 @@ class Trainer(View):
         for key in ("recipe", "seed") if "learning_rate" in known else ():
             if getattr(self, key) != self.trait_defaults(key):
                 settings[key] = getattr(self, key)
-        return Trial(name, self.space, self._split, settings, self.part, settings)
+        solver = {"solver": "descent"} if settings.keys() & _CHOICES.keys() else {}  # also for a dropout of 0
+        return Trial(name, self.space, self._split, settings | solver, self.part, settings)
 
-    def _step(self) -> bool:
-        try:
-            while self._waiting and not self._stopped:
+    def _train_all(self) -> None:
+        """A composer that fails doesn't keep the others from training."""
+        while self._waiting and not self._stopped:
+            try:
                 for run in run_trials(self._waiting[:1], progress=self._report, on_epoch=self._draw):
                     self._runs[run_name(run.labels)], self._drawn_at = run, 0
                     self._draw(run.trial, run.history)
                     self._show_board()
-                self._waiting.pop(0)
-        except Exception as error:
-            self._status.fail(error)
+            except InputError as error:
+                self._status.fail(error)
+            del self._waiting[:1]
+
+    def _finish(self, found: None) -> None:
         self._waiting, self._train.disabled, self._clear.disabled = [], False, False
-        self._status.rest()
-        return False
 
     def _report(self, share: float | None, text: str) -> None:
         if self._stopped:
@@ -173,7 +169,10 @@ class Trainer(View):
     def _draw(self, trial: Trial, history: History) -> None:
         self._curves[run_name({"composer": trial.composer, **trial.labels})] = history
         if any(self._curves.values()) and time.monotonic() - self._drawn_at > 0.15:
-            self._panels.specs, self._drawn_at = {"learning": live_curves(self._curves)}, time.monotonic()
+            self._panels.specs, self._drawn_at = (
+                {"learning": charts.learning_curves(self._curves).spec()},
+                time.monotonic(),
+            )
 
     def _show_board(self) -> None:
         if self.results is None:

@@ -1,5 +1,6 @@
 """What every widget offers: its figure, its table, and the lines of Python that recreate it."""
 
+import inspect
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -10,9 +11,9 @@ import polars as pl
 
 from compoundlab.charts import tables
 from compoundlab.charts.figure import Figure
-from compoundlab.charts.script import script
 from compoundlab.errors import InputError
-from compoundlab.origins import Call, call_of
+from compoundlab.script import script
+from compoundlab.source import Source, called
 
 Step = tuple[str, tuple[Any, ...], dict[str, Any]]  # a method of the widget, with plain arguments
 
@@ -28,8 +29,10 @@ class Scripted:
     def code(self) -> str:
         """The lines that make a widget with the present view."""
         arguments, kind = self._arguments(), type(self)
-        call = call_of(kind.__init__, kind.__name__, (self,), arguments)
-        return Code(script(call, [Call(f".{name}", [call, *given], named) for name, given, named in self._steps]))
+        bound = inspect.signature(kind.__init__).bind(self, **arguments)
+        bound.apply_defaults()
+        call = called(kind.__init__, bound.arguments, kind.__name__)
+        return Code(script(call, [Source(f".{name}", (call, *given), named) for name, given, named in self._steps]))
 
     def _arguments(self) -> dict[str, Any]:
         raise NotImplementedError

@@ -9,14 +9,18 @@ import polars as pl
 from torch import Tensor
 from torch.nn.functional import normalize
 
-import compoundlab
+from compoundlab import charts
+from compoundlab.change import drawing
+from compoundlab.change.maps import METHODS, Points
+from compoundlab.charts import theme
+from compoundlab.charts.result import Result, Rows
 from compoundlab.errors import InputError, check_choice
-from compoundlab.origins import note, recorded
-from compoundlab.spaces.files import bytes_table, in_eight_bits, table_bytes
+from compoundlab.source import Source, called
+from compoundlab.spaces.files import bytes_table, rounded, table_bytes
 from compoundlab.spaces.space import Space
 from compoundlab.spaces.vocabulary import Vocabulary
-from compoundlab.spelling import readable
 from compoundlab.storage import read_container, shipped, write_container
+from compoundlab.words.spelling import readable
 
 _TABLES = ("periods", "words", "table", "families", "points")
 
@@ -30,6 +34,7 @@ class Timeline:
     families: pl.DataFrame  # head, period, modifier, frequency
     points: pl.DataFrame  # what each vector is of: word, period (null for the whole corpus), is_landmark
     vectors: Tensor
+    source: Source
 
     @property
     def name(self) -> str:
@@ -58,7 +63,6 @@ class Timeline:
         """One word's rows of `table`."""
         return self.table.filter(word=self.find(word))
 
-    @recorded
     def space(self, period: str | None = None) -> Space:
         """The reduced PPMI vectors of one period, or the fixed ones of the whole corpus. All share their axes."""
         if period is not None:
@@ -66,29 +70,74 @@ class Timeline:
         rows = self.points["period"].eq_missing(period).arg_true().to_list()
         if not rows:
             raise InputError(f"The period {period} has too little text for vectors.")
-        return Space(
+        space = Space(
             self.points["word"][rows].to_list(), self.vectors[rows], name=f"{self.name} {period or ''}".strip()
         )
+        return space.changed(called(Timeline.space, locals()))
 
-    def chart(self, word: str, period: str | None = None, method: str = "mds", moving: bool = False) -> Any:
+    def chart(self, word: str, period: str | None = None, method: str = "mds", moving: bool = False) -> charts.Figure:
         """A word's trends, its progression, and the density of its head's modifiers in a period, or the last."""
-        return compoundlab.timeline_chart(self, word, period, method, moving)
+        found = self.view(word, period, method, moving)
+        return found.figure(found.source)
+
+    def view(self, word: str, period: str | None = None, method: str = "mds", moving: bool = False) -> Result:
+        """What `chart` shows. Its table has the word's rows."""
+        source, word, periods = called(Timeline.chart, locals()), self.find(word), self.periods["period"].to_list()
+        check_choice("period", period := periods[-1] if period is None else period, periods)
+        check_choice("method", method, list(METHODS))
+        head, used = self.head_of(word), self.periods.filter(pl.col("used") > 0)["used"].to_numpy() / 1e6
+        sizes = (
+            f"sampled to {used.mean():.2g}" if self.about["equal_size"] else f"of {used.min():.2g} to {used.max():.2g}"
+        )
+        note = (
+            f"{self.name}: periods {sizes} million words. A gap means too little text, or fewer than "
+            f"{self.about['min_occurrences']} occurrences of a word involved. {self.about['credits']}"
+        )
+        lead = []
+        for own in dict.fromkeys((word, head)):
+            now = self.of(own).filter(period=period).row(0, named=True)
+            count = "too little text" if now["frequency"] is None else f"{now['frequency']:,} occurrences"
+            contexts = f" Strongest contexts: {', '.join(map(readable, now['contexts']))}." if now["contexts"] else ""
+            lead.append(f"{readable(own)}, {period}: {count}.{contexts}")
+        points, families = self._points, self.families.filter(head=head)
+        path = points.progression(word, head, method, period if moving else None)
+        modifiers = points.modifier_map(head, method)
+        lead += [f"Too few occurrences to place {readable(word)} on a map."] * (path is None)
+        lead += [f"{readable(head)} has too few modifiers for a map."] * (modifiers is None)
+        tables = {
+            "trends": self.table.filter(pl.col("word").is_in([word, head])),
+            "families": families.filter(period=period),
+        }
+        for name, placed in (("progression", path), ("modifiers", modifiers)):
+            if placed is not None:
+                source, tables[name] = source.stating(maps=placed.settings), placed.table
+
+        def draw(found: Result) -> Rows:
+            maps = [] if path is None else [drawing.progression(path, word, period, moving, self.periods)]
+            maps += [] if modifiers is None else [drawing.modifiers(modifiers, head, period, found.families)]
+            return list(filter(None, [drawing.trends(found.trends, word, head, period, periods), maps]))
+
+        title = f"{readable(word)} through time"
+        return Result(self.of(word), title, note, draw, source, lead=lead, palette=theme.ROLE_COLOURS, **tables)
+
+    @cached_property
+    def _points(self) -> Points:
+        return Points(self.points, self.vectors, self.families)
 
     def save(self, path: str | Path) -> None:
         """Write one file that `load_timeline` opens. The vectors are rounded to 8 bits."""
         tables = {name: table_bytes(getattr(self, name)) for name in _TABLES}
-        write_container(path, "timeline", {**tables, "vectors": in_eight_bits(self.vectors)}, {"about": self.about})
+        write_container(path, "timeline", {**tables, "vectors": rounded(self.vectors, "int8")}, {"about": self.about})
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.words["word"].to_list())
+        return Vocabulary(self.words["word"].to_list(), self.about.get("language", "en"))
 
 
 def embedded_timelines() -> list[str]:
     return sorted(file.stem for file in shipped("data").glob("*.timeline"))
 
 
-@recorded
 def load_timeline(source: str | Path | Timeline = "novels") -> Timeline:
     """An embedded timeline by name, ``"novels"`` or ``"un-debates"``, or a saved one by path."""
     if isinstance(source, Timeline):
@@ -98,5 +147,5 @@ def load_timeline(source: str | Path | Timeline = "novels") -> Timeline:
         raise InputError(f"{source} is neither a file nor an embedded timeline ({', '.join(embedded_timelines())}).")
     tensors, header = read_container(path, "timeline")
     tables = {name: bytes_table(tensors[name]) for name in _TABLES}
-    note("credits", header["about"]["credits"])
-    return Timeline(header["about"], vectors=normalize(tensors["vectors"].float()), **tables)
+    call = called(load_timeline, locals()).stating(credits=header["about"]["credits"])
+    return Timeline(header["about"], vectors=normalize(tensors["vectors"].float()), source=call, **tables)

@@ -13,11 +13,11 @@ from compoundlab.change import measures
 from compoundlab.change.periods import Periods, plan_periods
 from compoundlab.change.timeline import Timeline
 from compoundlab.corpus.corpus import Corpus
-from compoundlab.corpus.counting import Contexts, Cooccurrences, count
-from compoundlab.corpus.sources import Source
+from compoundlab.corpus.counting import Contexts, Cooccurrences
+from compoundlab.corpus.sources import Texts
 from compoundlab.errors import InputError, UnknownWord, check_whole
-from compoundlab.origins import recorded
 from compoundlab.progress import tracked
+from compoundlab.source import called
 from compoundlab.spaces.sparse import SparseSpace
 from compoundlab.spaces.vocabulary import Vocabulary
 
@@ -30,9 +30,8 @@ DIMENSIONS = 100
 MAX_TRACED = 5000
 
 
-@recorded
 def trace(
-    corpus: Corpus | Source,
+    corpus: Corpus | Texts,
     periods: Periods = 5,
     words: Sequence[str] = (),
     *,
@@ -46,13 +45,13 @@ def trace(
     ``periods`` is a number of like-sized ones, or pairs of years. With ``equal_size`` each is sampled down to the
     smallest. A period of fewer than ``min_words`` is a gap, and so is a word's with fewer than ``min_occurrences``.
     """
-    corpus = corpus if isinstance(corpus, Corpus) else Corpus(corpus)
+    source, corpus = called(trace, locals()), corpus if isinstance(corpus, Corpus) else Corpus(corpus)
     check_whole("most_frequent", most_frequent, 0, MAX_TRACED)
     check_whole("min_occurrences", min_occurrences, 1)
     check_whole("min_words", min_words, 1)
     plan = plan_periods(corpus.years, periods, equal_size, min_words)
     targets = _targets(corpus, [words] if isinstance(words, str) else words, most_frequent)
-    everything = count(corpus, Contexts(WINDOW, "content" if corpus.has_classes else "all", MAX_CONTEXTS))
+    everything = corpus.counted(Contexts(WINDOW, "content" if corpus.has_classes else "all", MAX_CONTEXTS))
     common = set(corpus.words["word"][: min(TOO_COMMON, len(everything.contexts) // 20)])
     known = set(everything.words)
     contexts = [context for context in everything.contexts if context not in common and context in known]
@@ -81,8 +80,9 @@ def trace(
     ]
     points, vectors = _reduced(blocks, contexts)
     about = {"name": corpus.name, "equal_size": equal_size, "min_occurrences": min_occurrences, "credits": ""}
+    about["language"] = corpus.language
     points = points.with_columns(is_landmark=pl.col("word").is_in(landmarks))
-    return Timeline(about, plan.drop("share"), targets, table, families, points, vectors)
+    return Timeline(about, plan.drop("share"), targets, table, families, points, vectors, source)
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class _Period:
         families = families.unique(["head", "modifier"], keep="first").filter(
             pl.col("head").is_in(targets["word"].implode())
         )
-        counts = _aligned(count(part, Contexts(WINDOW, "content" if part.has_classes else "all")), rows, contexts)
+        counts = _aligned(part.counted(Contexts(WINDOW, "content" if part.has_classes else "all")), rows, contexts)
         return cls(
             part.size,
             dict(part.words.iter_rows()),
@@ -132,7 +132,7 @@ def _targets(corpus: Corpus, words: Sequence[str], most_frequent: int) -> pl.Dat
     """Word, modifier and head: first those asked for, then the commonest compounds, then their heads."""
     if len(words) > MAX_TRACED:
         raise InputError(f"At most {MAX_TRACED:,} words are traced.")
-    vocabulary, asked = Vocabulary(corpus.words["word"].to_list()), []
+    vocabulary, asked = Vocabulary(corpus.words["word"].to_list(), corpus.language), []
     for word in words:
         if (row := vocabulary.find(word)) is None:
             hint = " If it is a compound, list it: Corpus(..., compounds=)."

@@ -1,4 +1,4 @@
-"""The atlas's colours, and its figure."""
+"""The atlas's colours, and its maps as Altair charts."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,15 +11,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from compoundlab.charts import theme
-from compoundlab.charts.drawing import heading
-from compoundlab.charts.figure import Figure, charted, drawn
 from compoundlab.charts.labels import text_width
-from compoundlab.compositionality.verdict import VERDICTS
+from compoundlab.charts.panel import Panel, of, unchecked
 from compoundlab.errors import check_choice
-from compoundlab.exploration.atlas import POSITIONS, Atlas, Layout
-from compoundlab.origins import note
-from compoundlab.spaces.layout import NEAR, UmapSettings
-from compoundlab.spaces.projection import METHODS
 
 SIDE = 460
 MAX_LABELS = 60
@@ -35,11 +29,12 @@ class Colouring(NamedTuple):
     colours: list[str]
 
 
-def colouring(table: pl.DataFrame, column: str) -> Colouring:
+def colouring(table: pl.DataFrame, column: str, ordered: Sequence[str]) -> Colouring:
+    """Bands of a column of numbers, or its commonest values. Those of ``ordered`` go from dark to light."""
     check_choice("column", column, table.columns)
     values = table[column]
     is_numeric = values.dtype.is_numeric() and values.cast(float).is_finite().any()
-    codes, labels, colours = _bands(values.cast(float).to_numpy()) if is_numeric else _commonest(values)
+    codes, labels, colours = _bands(values.cast(float).to_numpy()) if is_numeric else _commonest(values, ordered)
     labels = [label + " " * labels[:at].count(label) for at, label in enumerate(labels)]  # a legend's must differ
     if (codes == len(labels)).any():
         labels, colours = [*labels, "(none)" if is_numeric else "(other)"], [*colours, _GREY]
@@ -56,10 +51,10 @@ def _bands(numbers: NDArray[Any]) -> Colouring:
     return Colouring(codes, labels, [_RAMP[round(at)] for at in np.linspace(0, len(_RAMP) - 1, len(labels))])
 
 
-def _commonest(values: pl.Series) -> Colouring:
-    if values.count() and values.drop_nulls().cast(str).is_in(VERDICTS).all():  # in their order, from dark to light
-        codes = values.replace_strict(VERDICTS, range(3), default=3, return_dtype=pl.Int64).to_numpy()
-        return Colouring(codes, list(VERDICTS), [_RAMP[0], _RAMP[3], _RAMP[6]])
+def _commonest(values: pl.Series, ordered: Sequence[str]) -> Colouring:
+    if values.count() and values.drop_nulls().cast(str).is_in(ordered).all():
+        codes = values.replace_strict(ordered, range(3), default=3, return_dtype=pl.Int64).to_numpy()
+        return Colouring(codes, list(ordered), [_RAMP[0], _RAMP[3], _RAMP[6]])
     texts = [None if value is None else str(value) for value in values.to_list()]
     places = {text: at for at, (text, _) in enumerate(Counter(filter(None, texts)).most_common(_MOST_COLOURS))}
     codes = np.array([places.get(text or "", len(places)) for text in texts])
@@ -73,91 +68,62 @@ def _number(value: float) -> str:
     )
 
 
-def caption(method: str, found: Layout) -> str:
-    return f"{method.upper()}: keeps {found.faithfulness:.0%} of each compound's {NEAR} nearest neighbours"
+def square_around(points: NDArray[Any]) -> tuple[NDArray[Any], float]:
+    """The lower left corner and the side of a square that shows the points. A few stray islands may lie outside."""
+    low, high = np.quantile(points, [0.002, 0.998], axis=0)
+    side = max(float((high - low).max()), 1e-9) * 1.12
+    return (low + high - side) / 2, side
 
 
-def unit_square(found: Layout) -> dict[str, NDArray[np.float32]]:
-    """Both sets of positions within 0 and 1, on one scale. A few stray islands may not shrink the rest to a dot."""
-    observed = found.observed.numpy()
-    low, high = np.quantile(observed, [0.002, 0.998], axis=0)
-    span = max(float((high - low).max()), 1e-9) * 1.12
-    return {
-        name: (0.5 + (getattr(found, name).numpy() - (low + high) / 2) / span).astype(np.float32) for name in POSITIONS
-    }
-
-
-@charted
-def atlas_chart(
-    atlas: Atlas,
-    colour: str = "verdict",
-    positions: str = "observed",
-    select: pl.DataFrame | Sequence[str] = (),
-    **settings: Any,
-) -> Figure:
-    check_choice("positions", positions, POSITIONS)
-    table = atlas.table
-    chosen = np.zeros(len(table), bool)
-    chosen[atlas.places(select)] = True
-    paint, panels, side, tables = colouring(table, colour), [], theme.room(SIDE), {}
-    for method in METHODS:
-        found = atlas.layout(method, **settings)
-        x, y = (unit_square(found)[positions] * side).astype(float).round(1).T
-        points = pl.DataFrame({"x": x, "y": side - y, "colour": np.array(paint.labels)[paint.codes], "chosen": chosen})
-        points = points.with_columns(label=table["compound"].str.replace_all("_", " "))[by_prominence(table)]
-        title = alt.Title(caption(method, found), fontSize=12 if theme.in_column() else 13)
-        panels.append(_map(points, paint, colour if method == METHODS[-1] else None, side).properties(title=title))
-        columns = dict.fromkeys(("compound", colour, "x", "y", "composed_x", "composed_y"))
-        tables[method] = atlas.positions(method, **settings).select(*columns).with_columns(selected=chosen)
-    note("maps", {"method": "umap", **vars(UmapSettings(**settings))})
-    umap = ", ".join(f"{name} {value}" for name, value in vars(UmapSettings(**settings)).items())
-    about = (
-        f"{len(table):,} compounds of {atlas.space.name} at their {positions} positions. Composed vectors, ranks and "
-        f"cosines are held out, from {atlas.composer}. UMAP: {umap}. {atlas.space.provenance.get('credits', '')}"
+@unchecked(False)
+def atlas_map(
+    name: str, table: pl.DataFrame, paint: Colouring, square: tuple[NDArray[Any], float], title: str, legend: str | None
+) -> Panel:
+    """The table has compound, x, y and selected, the most prominent first, and the colour's label as ``group``."""
+    (corner, span), side = square, theme.room(SIDE)
+    pixel = {axis: (pl.col(axis) - float(start)) / span * side for axis, start in zip("xy", corner, strict=True)}
+    table = table.filter(own.is_between(0, side) for own in pixel.values())
+    chosen, others = table.filter("selected"), table.filter(selected=False)
+    named = (
+        (chosen if len(chosen) else others).head(2000).with_columns(**{f"pixel_{a}": own for a, own in pixel.items()})
     )
-    return drawn(heading("An atlas of compounds", about, 2 * side), panels, **tables)
-
-
-def _map(points: pl.DataFrame, paint: Colouring, column: str | None, side: int) -> alt.LayerChart:
-    """Without the name of the ``column``, there is no legend."""
-
-    def layer(rows: pl.DataFrame, field: str) -> alt.Chart:
-        pixels = alt.X("x:Q", scale=None, axis=None), alt.Y("y:Q", scale=None, axis=None)
-        return alt.Chart(theme.rows(rows.select(*dict.fromkeys(("x", "y", "label", field))).to_dicts())).encode(
-            *pixels, tooltip="label:N"
-        )
-
-    points = points.filter(pl.all_horizontal(pl.col("x", "y").is_between(0, side)))
-    chosen, others = points.filter("chosen"), points.filter(chosen=False)
-    legend = alt.Legend(symbolOpacity=1, symbolSize=80, columns=1 + theme.in_column()) if column else None
-    colour = alt.Color(
-        "colour:N", scale=alt.Scale(domain=paint.labels, range=paint.colours), title=column, legend=legend
+    names = _spaced(named, 13 if len(chosen) else 32, side).with_columns(
+        label_x=pl.col("label_x") / side * span + corner[0]
     )
+    x, y = (
+        channel(f"{axis}:Q", axis=None, scale=alt.Scale(domain=[float(start), float(start + span)], nice=False))
+        for channel, axis, start in zip((alt.X, alt.Y), "xy", corner, strict=True)
+    )
+    key = alt.Legend(symbolOpacity=1, symbolSize=80, columns=1 + theme.in_column()) if legend else None
+    colour = alt.Color("group:N", scale=alt.Scale(domain=paint.labels), title=legend, legend=key)
     # Bands of numbers differ in lightness. Categories need shapes to be told in grey.
     shapes = alt.Scale(domain=paint.labels, range=list(islice(cycle(("circle", *theme.SHAPES)), len(paint.labels))))
-    shape = [alt.Shape("colour:N", scale=shapes, title=column, legend=legend)] * (paint.colours[0] not in _RAMP)
-    names = layer(_spaced(chosen, 13, side) if len(chosen) else _spaced(others, 32, side), "label").encode(
-        text="label:N"
-    )
-    text: dict[str, Any] = {"align": "left", "fontSize": 11}
-
-    def dots(rows: pl.DataFrame, among: int, opacity: float) -> alt.Chart:
+    shape = [alt.Shape("group:N", scale=shapes, title=legend, legend=key)] * (paint.colours[0] not in _RAMP)
+    data, layers = {f"{name}-names": names}, []
+    for part, rows, among, opacity in (
+        ("", others, len(table), 0.2 if len(chosen) else 1),
+        ("-selected", chosen, len(chosen), 1),
+    ):
+        base = of(name + part).encode(x, y, colour, tooltip="compound:N")
         if among < 3000:
-            look: dict[str, Any] = {"size": 40 if among < 500 else 18, "opacity": opacity, "aria": False}
-            return layer(rows, "colour").mark_point(filled=True, **look).encode(*shape)
-        # Squares on whole pixels, one a place, keep the picture's file small.
-        rows = rows.with_columns((pl.col("x", "y") / 2).round() * 2 + 1).unique(
-            ["x", "y"], keep="first", maintain_order=True
-        )
-        return layer(rows, "colour").mark_square(size=4, opacity=opacity, aria=False)
-
-    layers = [
-        dots(others, len(points), 0.2 if len(chosen) else 1).encode(colour),
-        dots(chosen, len(chosen), 1).encode(colour),
-        names.mark_text(stroke="white", strokeWidth=4, strokeJoin="round", aria=False, **text),
-        names.mark_text(**text),
-    ]
-    return alt.LayerChart(layer=layers, width=side, height=side, view={"stroke": theme.LINE})
+            layers.append(
+                base.mark_point(filled=True, size=40 if among < 500 else 18, opacity=opacity, aria=False).encode(*shape)
+            )
+        else:  # one square for every two pixels keeps the picture's file small
+            cells = {
+                a: ((own / 2).floor() * 2 + 1) / side * span + start
+                for (a, own), start in zip(pixel.items(), corner, strict=True)
+            }
+            rows = rows.with_columns(**cells).unique(["x", "y"], keep="first", maintain_order=True)
+            layers.append(base.mark_square(size=4, opacity=opacity, aria=False))
+        data[name + part] = rows.select("compound", "x", "y", "group")
+    text = of(f"{name}-names").encode(alt.X("label_x:Q", axis=None), y, text="compound:N")
+    layers.append(
+        text.mark_text(stroke="white", strokeWidth=4, strokeJoin="round", aria=False, align="left", fontSize=11)
+    )
+    layers.append(text.mark_text(align="left", fontSize=11))
+    chart = alt.LayerChart(layer=layers, width=side, height=side, view={"stroke": theme.LINE})
+    return Panel(name, chart, data, side, name.upper(), [title])
 
 
 def by_prominence(table: pl.DataFrame) -> NDArray[np.int64]:
@@ -170,13 +136,15 @@ def by_prominence(table: pl.DataFrame) -> NDArray[np.int64]:
 def _spaced(points: pl.DataFrame, gap: int, side: int) -> pl.DataFrame:
     """The labels that fit to the right or the left of their point with ``gap`` pixels to the next above."""
     placed: list[tuple[float, float, str, float]] = []
-    for x, y, label in points.select("x", "y", "label").head(2000).iter_rows():
+    found = []
+    for x, y, label, height in points.select("pixel_x", "pixel_y", "compound", "y").iter_rows():
         width = text_width(label, 11)
         for start in (x + 5, x - 5 - width):
             is_free = all(
                 abs(y - top) > gap or start > left + w + 8 or start + width + 8 < left for left, top, _, w in placed
             )
             if is_free and 0 < start < side - width and len(placed) < MAX_LABELS:
-                placed.append((round(start, 1), y, label, width))
+                placed.append((start, y, label, width))
+                found.append((label, start, height))
                 break
-    return pl.DataFrame(placed, {"x": float, "y": float, "label": str, "width": float}, orient="row")
+    return pl.DataFrame(found, {"compound": str, "label_x": float, "y": float}, orient="row")

@@ -1,113 +1,136 @@
-"""A chart that knows its data and how it was made."""
+"""A whole figure: an Altair chart that also knows its tables and how it was made."""
 
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial, wraps
+from copy import deepcopy
 from pathlib import Path
-from types import MappingProxyType
-from typing import Any, ParamSpec
+from typing import Any, Protocol
 
 import altair as alt
 import polars as pl
 
 from compoundlab.charts import theme
-from compoundlab.charts.bundle import Bundle
-from compoundlab.charts.drawing import Drawing
-from compoundlab.charts.provenance import provenance_of
+from compoundlab.charts.bundle import Bundle, bundle_beside
+from compoundlab.charts.panel import SMALL, Panel, unchecked
+from compoundlab.charts.provenance import input_tables, provenance_of
 from compoundlab.charts.rendering import DPI, shown
-from compoundlab.origins import Call, origin_of, recorded, set_origin
+from compoundlab.source import Source
 
-P = ParamSpec("P")
-Panel = Drawing | alt.LayerChart
+_OURS = ("tables", "source", "_redraw")
 
 
-class Figure(alt.VConcatChart):
+class Figure(alt.ConcatChart):
     """An Altair chart that shows as a picture, since Altair's own display fetches scripts from the web."""
 
-    tables: Mapping[str, pl.DataFrame] = MappingProxyType({})  # what is plotted, by name
+    tables: Mapping[str, pl.DataFrame]  # what is plotted, by name
+    source: Source
     _redraw: Callable[[], Figure]
+
+    @property
+    def panels(self) -> dict[str, Any]:
+        """The charts within the figure, by name. A change to one of them changes the figure."""
+        return {
+            panel.name: panel for row in self.concat for panel in ([row] if isinstance(row.name, str) else row.hconcat)
+        }
 
     @property
     def provenance(self) -> dict[str, Any]:
         """Spaces, models, splits, settings, credits and versions, and the ``python`` that draws the figure."""
-        return provenance_of(origin_of(self))
+        return provenance_of(self.source)
 
-    def bundle(self, column: bool = False, heading: bool = True) -> Bundle:
+    def bundle(self, column: bool = False, heading: bool = True, name: str = "figure.bundle.zip") -> Bundle:
         spec = (self._in_column() if column else self).to_dict(validate=False)
         if not heading:
-            spec["vconcat"] = [row for row in spec["vconcat"] if not _is_heading(row)]
-        layout = {
-            name: own for name, own, usual in (("column", column, False), ("heading", heading, True)) if own != usual
-        }
-        call = origin_of(self)
-        export = call and Call(".export", [call, "recreated.svg"], layout, layout, call.facts)
-        return Bundle(spec, provenance_of(export), dict(self.tables))
+            spec.pop("title", None)
+            spec["concat"] = [part for part in spec["concat"] if part.get("name") not in ("lead", "note")]
+        layout = ({"column": True} if column else {}) | ({} if heading else {"heading": False})
+        export = Source(".export", (self.source, "recreated.svg"), layout, layout)
+        return Bundle(spec, provenance_of(export, name), {**self.tables, **input_tables(export)})
 
     def export(
         self, path: str | Path, dpi: int = DPI, column: bool = False, bundle: bool = True, heading: bool = True
     ) -> Path:
-        """Write .svg, .pdf, .png or .html, and the bundle beside it; or with .zip, the bundle alone.
-
-        With ``column`` the panels are stacked and narrowed, for one column of a paper. Without
-        ``heading``, the title and the lines below it are left to your caption.
-        """
-        return self.bundle(column, heading).export(path, dpi, bundle)
+        """Write the figure, and its bundle beside it."""
+        packed = Path(path) if Path(path).suffix.lower() == ".zip" or not Path(path).name else bundle_beside(Path(path))
+        return self.bundle(column, heading, packed.name).export(path, dpi, bundle)
 
     def copy(self, *args: Any, **options: Any) -> Any:
         """Altair copies a chart to change it."""
         made = super().copy(*args, **options)
-        vars(made).update({name: own for name, own in vars(self).items() if name in ("tables", "_redraw")})
-        return set_origin(made, origin_of(self))
+        vars(made).update({name: own for name, own in vars(self).items() if name in _OURS})
+        return made
 
     def _in_column(self) -> Figure:
+        """The panels are drawn anew. The user's configuration stays, and so does a title of theirs."""
         with theme.for_column():
-            narrow = self._redraw()
-        made = self.copy(deep=False)
-        for name in ("vconcat", "datasets", "config", "padding", "center"):
-            made[name] = narrow[name]
-        made["usermeta"] = {"pixels_per_inch": theme.COLUMN_SCALE}
-        return made
+            narrow, config = self._redraw(), self.to_dict(validate=False)["config"]
+        if self.title != self._redraw().title:
+            narrow.title = self.title
+        size = min(config.get("title", {}).get("fontSize", 16), 16)
+        legend = {"orient": "bottom", "direction": "vertical"} | config.get("legend", {})
+        narrow.config = config | {"legend": legend, "title": config.get("title", {}) | {"fontSize": size}}
+        narrow.usermeta = {"pixels_per_inch": theme.COLUMN_SCALE}
+        return narrow
 
     def _repr_mimebundle_(self, *args: Any, **options: Any) -> Any:
         return shown(self.to_dict(validate=False))
 
 
-def _is_heading(row: dict[str, Any]) -> bool:
-    return any(part.get("data") == {"name": "heading"} for part in [row, *row.get("hconcat", [])])
+class Described(Protocol):
+    title: str
+    subtitle: str
+    lead: Sequence[str]
+    note: str
+
+    @property
+    def config(self) -> dict[str, Any]: ...
 
 
-def charted[**P](draw: Callable[P, Figure], callee: str = ".chart") -> Callable[P, Figure]:
-    """Marks the function behind a result's ``chart()``. Unless it names its tables, the result's is the one."""
+def assemble(
+    about: Described, draw: Callable[[], list[list[Panel]]], source: Source, tables: dict[str, pl.DataFrame]
+) -> Figure:
+    """Rows of panels between a title and a note. In a paper's column, each panel has a row of its own."""
+    rows = draw()
+    panels = [panel for row in rows for panel in row]
+    rows = [[panel] for panel in panels] if theme.in_column() else rows
+    width = theme.room(max([520, *(sum(panel.width + 28 for panel in row) - 28 for row in rows)]))
 
-    @wraps(draw)
-    def drawing(*args: P.args, **kwargs: P.kwargs) -> Figure:
-        figure = draw(*args, **kwargs)
-        tables = figure.tables or {"table": args[0].table}  # type: ignore[attr-defined]
-        vars(figure).update(tables=tables, _redraw=partial(draw, *args, **kwargs))
-        return figure
+    def wrapped(texts: Sequence[str], letter: float) -> list[str]:
+        return [line for text in texts for line in textwrap.wrap(text, int(width / letter), break_on_hyphens=False)]
 
-    return recorded(drawing, callee)
-
-
-def drawn(*rows: Sequence[Panel] | Panel, **tables: pl.DataFrame) -> Figure:
-    """Rows of drawings and charts as one figure. In a column, each has a row of its own."""
-    lines = [[row] if isinstance(row, Panel) else list(row) for row in rows]
-    panels, config = [panel for row in lines for panel in row], theme.CONFIG
-    if theme.in_column():
-        lines = [[panel] for panel in panels]
-        config = {**config, "legend": {**config["legend"], "orient": "bottom", "direction": "vertical"}}
-    resolve: Any = {"scale": dict.fromkeys(("color", "size", "shape", "strokeDash"), "independent")}  # own legends
-    drawings = [panel for panel in panels if isinstance(panel, Drawing)]
-    with alt.utils.schemapi.debug_mode(False):
-        charts = [[panel.chart() if isinstance(panel, Drawing) else panel for panel in row] for row in lines]
+    with unchecked(False):
+        own = ("color", "fill", "stroke", "size", "shape", "strokeDash", "fillOpacity")  # each panel has its legends
+        resolve: Any = {"scale": dict.fromkeys(own, "independent")}
+        parts: list[Any] = [
+            alt.HConcatChart(hconcat=[own.titled() for own in row], spacing=28, resolve=resolve)
+            if row[1:]
+            else row[0].titled()
+            for row in rows
+        ]
+        if about.lead:
+            parts.insert(0, _text("lead", wrapped(about.lead, 6.3), fontSize=13, fontWeight="normal", lineHeight=19))
+        if about.note:
+            parts.append(_text("note", wrapped(about.note.splitlines(), 5.7), **SMALL))
+        title = alt.Title(wrapped([about.title], 8.7 if theme.in_column() else 10.8), offset=8 if about.lead else 14)
+        if about.subtitle:
+            title.subtitle, title.subtitlePadding = wrapped([about.subtitle], 6.2), 6
         figure = Figure(
-            vconcat=[alt.HConcatChart(hconcat=row, spacing=28, resolve=resolve) for row in charts],
-            config=config,
-            datasets={drawing.name: drawing.marks for drawing in drawings},
-            description=drawings[0].description if drawings else "A chart",
-            padding=4 if theme.in_column() else 12,
+            concat=parts,
+            columns=1,
+            align="none",
             spacing=14,
-            center=theme.in_column(),  # or an axis would push all other panels to the right
             resolve=resolve,
+            title=title,
+            config=deepcopy(about.config),
+            datasets={name: data for panel in panels for name, data in panel.datasets.items()},
+            description=about.title,
+            padding=4 if theme.in_column() else 12,
         )
-    vars(figure)["tables"] = tables
+    vars(figure).update(tables=tables, source=source, _redraw=lambda: assemble(about, draw, source, tables))
     return figure
+
+
+def _text(name: str, lines: list[str], **style: Any) -> alt.Chart:
+    """A chart that is nothing but its title. Titles on nested charts would go deeper than a PDF can."""
+    title = alt.Title(lines, offset=0, **style)
+    return alt.Chart(alt.InlineData([]), mark="text", name=name, title=title, width=1, height=1)

@@ -1,4 +1,4 @@
-"""Measuring text, and placing labels so that they cover neither each other nor a point."""
+"""Numbers as text, measuring text, and placing labels so that they cover neither each other nor a point."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -18,6 +18,14 @@ _WIDTHS = {
 _ANGLES = np.radians([0, 180, 90, 270, 30, 330, 150, 210, 60, 300, 120, 240])
 _GAPS = np.array([1.0, 6, 14, 24, 36, 52, 72, 100, 135, 180])  # pixels between a point and its label
 _STEPS = np.linspace(0.15, 0.95, 8)  # where a line is tested for crossings
+
+
+def shown_p(p: float | None) -> str:
+    return "" if p is None or p != p else "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def with_range(value: float | None, low: float, high: float, form: str = "z.2f") -> str:
+    return "" if value is None else f"{value:{form}} ({low:{form}} to {high:{form}})"
 
 
 def text_width(text: str, size: float, bold: bool = False) -> float:

@@ -2,16 +2,13 @@
 
 import re
 from base64 import b64encode
-from contextlib import suppress
 from functools import cache
-from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
 from compoundlab.errors import InputError, check_whole
-from compoundlab.storage import cache_folder, write_bytes
 
 FORMATS = ("svg", "png", "pdf", "html", "zip")
 DPI, MAX_DPI = 300, 2400
@@ -37,14 +34,12 @@ def with_vega(script: Path) -> str:
     """A widget's script, bundled with Vega. That takes two seconds, so it is kept on disk."""
     import vl_convert
 
+    from compoundlab.cache import result_step  # the command line's --help needs this module, and not polars
+
     source = script.read_text(encoding="utf-8")
-    file = cache_folder() / "scripts" / sha256((source + version("vl-convert-python")).encode()).hexdigest()[:24]
-    with suppress(OSError):
-        return file.read_text(encoding="utf-8")
-    bundled = vl_convert.javascript_bundle(source)
-    with suppress(OSError):  # a full or read-only disk costs only the cache
-        write_bytes(file, bundled.encode())
-    return bundled
+    step = result_step("script", source, version("vl-convert-python"))
+    bundled = step.once(lambda: {"script": vl_convert.javascript_bundle(source)})
+    return bundled["script"]
 
 
 def to_svg(spec: Spec) -> str:

@@ -35,7 +35,7 @@ def export_table(table: Any, path: str | Path, digits: int = DIGITS) -> Path:
 
     CSV keeps every digit. The other two round to ``digits``, and set an interval in brackets after its value.
     """
-    p_tests, table = getattr(table, "P_TESTS", ""), getattr(table, "table", table)
+    p_tests, table = getattr(table, "p_tests", ""), getattr(table, "table", table)
     form = Path(path).suffix.lower().removeprefix(".")
     if not isinstance(table, pl.DataFrame):
         raise InputError("export_table takes a polars table, or a result that has one, and then a path.")

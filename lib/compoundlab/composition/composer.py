@@ -78,7 +78,10 @@ class Composer(nn.Module):
     @classmethod
     def learns(cls) -> bool:
         """False for a fixed formula such as addition."""
-        return cls.outline(2, 1).parameter_count() > 0
+        try:
+            return cls.outline(2, 1).parameter_count() > 0
+        except Exception:  # its fit will show the error
+            return True
 
     def build(self, d: int) -> None:
         """Make the parameters for vectors of ``d`` dimensions. Keyword arguments are the composer's options."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from weakref import WeakKeyDictionary
+from typing import Any
 
 import polars as pl
 import torch
@@ -13,17 +13,13 @@ from compoundlab.composition import ranks
 from compoundlab.composition.model import Model
 from compoundlab.composition.report import Report
 from compoundlab.datasets.catalogue import load_space
-from compoundlab.datasets.coverage import Coverage, cover
-from compoundlab.datasets.tables import with_results
 from compoundlab.errors import InputError
-from compoundlab.origins import recorded
+from compoundlab.source import Source, called
+from compoundlab.spaces.coverage import Coverage, cover
 from compoundlab.spaces.space import Space
-
-# Models are evaluated one after another on the same compounds, so each space keeps its last observed side.
-_LAST: WeakKeyDictionary[Space, tuple[Tensor, Tensor, ranks.ObservedSide]] = WeakKeyDictionary()
+from compoundlab.words.tables import with_results
 
 
-@recorded
 def evaluate(
     model: Model, space: str | Path | Space, compounds: pl.DataFrame, dictionary: Sequence[str] | None = None
 ) -> Report:
@@ -36,7 +32,8 @@ def evaluate(
     if isinstance(dictionary, str) or (dictionary is not None and not len(dictionary)):
         raise InputError("dictionary is a list of words, such as space.words.")
     space = load_space(space)
-    if space is not model.space and space.fingerprint != model.space.fingerprint:
+    source = called(evaluate, locals())
+    if space.fingerprint != model.space.fingerprint:
         raise InputError(f"The model was fitted on {model.space.name}, whose vectors differ from {space.name}'s.")
     space = model.space  # the same vectors, and certainly on the model's device
     found = cover(space, compounds)
@@ -46,10 +43,10 @@ def evaluate(
         words = torch.cat([model.dictionary, found.rows.flatten()]).unique()
     else:
         words = found.rows.new_tensor([space.row(word) for word in dictionary]).unique()
-    return score(model.name, space, found, model.held_out_rows(found.rows), words)
+    return score(model.name, space, found, model.held_out_rows(found.rows), words, source)
 
 
-def score(composer: str, space: Space, found: Coverage, composed: Tensor, dictionary: Tensor) -> Report:
+def score(composer: str, space: Space, found: Coverage, composed: Tensor, dictionary: Tensor, source: Source) -> Report:
     """The report for held-out vectors. ``dictionary`` holds sorted rows of the space."""
     targets = found.rows[:, 2]
     side = _observed_side(space, targets, dictionary)
@@ -61,7 +58,7 @@ def score(composer: str, space: Space, found: Coverage, composed: Tensor, dictio
     first = ["compound", "rank", "cosine"]
     older = partial(_composition_centric, space, composed, targets, dictionary)
     scores = table.select(*first, pl.exclude(*first, "composition_centric_rank"))
-    return Report(composer, space.name, scores, found.skipped, len(dictionary), older)
+    return Report(composer, space.name, scores, found.skipped, len(dictionary), source, older)
 
 
 def _sides(space: Space, targets: Tensor, dictionary: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -74,7 +71,12 @@ def _composition_centric(space: Space, composed: Tensor, targets: Tensor, dictio
 
 
 def _observed_side(space: Space, targets: Tensor, dictionary: Tensor) -> ranks.ObservedSide:
-    last = _LAST.get(space)
-    if last is None or not (targets.equal(last[0]) and dictionary.equal(last[1])):
-        last = _LAST[space] = targets, dictionary, ranks.ObservedSide(*_sides(space, targets, dictionary))
+    """Models are evaluated one after another on the same compounds, so a space keeps its last observed side."""
+    slot = space.kept(_slot)
+    if not (last := slot[0]) or not (targets.equal(last[0]) and dictionary.equal(last[1])):
+        last = slot[0] = targets, dictionary, ranks.ObservedSide(*_sides(space, targets, dictionary))
     return last[2]
+
+
+def _slot(space: Space) -> list[Any]:
+    return [None]

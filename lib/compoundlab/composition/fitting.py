@@ -10,30 +10,31 @@ import polars as pl
 import torch
 from torch import Tensor
 
+from compoundlab.cache import Step, result_step
 from compoundlab.composition.composer import ClosedForm, Composer, Examples, PhraseEncoder
 from compoundlab.composition.model import Model
 from compoundlab.composition.registry import composer_class
-from compoundlab.composition.training import History, Recipe, memory_needed, train
+from compoundlab.composition.training import History, Recipe, memory_needed, solver_of, train
 from compoundlab.datasets.catalogue import load_space
-from compoundlab.datasets.coverage import cover
 from compoundlab.datasets.splits import Split
 from compoundlab.device import require_memory
 from compoundlab.errors import InputError, check_choice
 from compoundlab.networks import seeded
-from compoundlab.origins import note, recorded
 from compoundlab.progress import Progress, progress_bar, reporting_to
+from compoundlab.source import called
+from compoundlab.spaces.coverage import cover
 from compoundlab.spaces.space import Space
 
 MAX_CONTEXTS = 2000  # of a sparse space
 
 
-@recorded
 def fit(
     name: str,
     space: str | Path | Space,
     split: Split,
     *,
     recipe: str = "quick",
+    solver: str | None = None,
     seed: int = 0,
     progress: Progress | bool = True,
     on_epoch: Callable[[History], None] | None = None,
@@ -48,9 +49,9 @@ def fit(
     kind, space = composer_class(name), load_space(space)
     if not isinstance(split, Split):
         raise InputError("fit takes a split, not a table: pass make_split(compounds).")
-    options, plan = plan_fit(name, recipe, settings)
+    options, plan = plan_fit(name, recipe, solver, settings)
     descends = _descends(kind)
-    note_model(name, recipe, seed, **settings)
+    source = called(fit, locals()).stating(models=model_facts(name, recipe, solver, seed, **settings))
 
     if kind.learns() and space.is_sparse and space.dimensions > MAX_CONTEXTS:
         raise InputError(
@@ -81,6 +82,7 @@ def fit(
             vocabulary,
             trained_on=rows,
             dictionary=torch.cat([part.rows for part in parts]).unique(),
+            source=source,
             options={key: "a table" if isinstance(value, pl.DataFrame) else value for key, value in options.items()},
             skipped=[compound for part in parts[:2] for compound in part.skipped["compound"]],
         )
@@ -100,9 +102,22 @@ def fit(
     return model
 
 
-def note_model(name: str, recipe: str = "quick", seed: int = 0, **settings: Any) -> None:
+def model_facts(
+    name: str, recipe: str = "quick", solver: str | None = None, seed: int = 0, **settings: Any
+) -> dict[str, Any]:
+    """What a figure's provenance says of a fit."""
+    used = solver_of(composer_class(name), plan_fit(name, recipe, solver, settings)[1].max_epochs)
     plain = {key: "a table" if isinstance(value, pl.DataFrame) else value for key, value in settings.items()}
-    note("models", {"composer": name, "recipe": recipe, "seed": seed, **plain})
+    return {"composer": name, "recipe": recipe, "solver": used, "seed": seed, **plain}
+
+
+def fit_step(name: str, space: Space, rows: list[Tensor], *settings: object) -> Step | None:
+    """Where what follows from a fit is kept. None for a user's composer, whose code may read anything."""
+    if not (kind := composer_class(name)).__module__.startswith("compoundlab."):
+        return None
+    scales = [] if space.inputs is space.vectors else [space.inputs[:, 0]]
+    arrays = (part.cpu().numpy() for part in [*rows, *scales])
+    return result_step("fit", name, kind, space.fingerprint, space.device.type, settings, *arrays)
 
 
 def setting_names(name: str) -> list[str]:
@@ -111,13 +126,13 @@ def setting_names(name: str) -> list[str]:
     return _option_names(kind) + ([field.name for field in fields(Recipe)] if _descends(kind) else [])
 
 
-def plan_fit(name: str, recipe: str, settings: dict[str, Any]) -> tuple[dict[str, Any], Recipe]:
+def plan_fit(name: str, recipe: str, solver: str | None, settings: dict[str, Any]) -> tuple[dict[str, Any], Recipe]:
     """Check the settings, and divide them into the composer's options and its recipe."""
     kind, known = composer_class(name), setting_names(name)
     for setting in settings:
         check_choice(f"setting of {name}", setting, known)
     options = {key: settings[key] for key in _option_names(kind) if key in settings}
-    return options, Recipe.named(recipe, kind, **{key: settings[key] for key in settings.keys() - options.keys()})
+    return options, Recipe.named(recipe, kind, solver, **{key: settings[key] for key in settings if key not in options})
 
 
 def _option_names(kind: type[Composer]) -> list[str]:

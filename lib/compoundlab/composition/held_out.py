@@ -2,7 +2,7 @@
 
 import threading
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,22 +10,23 @@ import polars as pl
 import torch
 from torch import Tensor
 
-from compoundlab.composition import cache, ranks
+from compoundlab.cache import Step
+from compoundlab.composition import ranks
 from compoundlab.composition.composer import ClosedForm, Words
-from compoundlab.composition.fitting import fit, note_model
+from compoundlab.composition.fitting import fit, fit_step, model_facts
 from compoundlab.composition.kernel import Kernel
 from compoundlab.composition.model import Model, load_model
 from compoundlab.composition.registry import DEFAULT_COMPOSER, composer_class
 from compoundlab.composition.shipped import read_fit
-from compoundlab.datasets.catalogue import EVERYDAY, load_compounds, load_space
-from compoundlab.datasets.coverage import cover
+from compoundlab.datasets.catalogue import EVERYDAY, embedded_name, is_as_embedded, load_compounds, load_space
 from compoundlab.datasets.splits import Split, make_folds, make_split
-from compoundlab.datasets.tables import MIN_OCCURRENCES
 from compoundlab.errors import InputError
-from compoundlab.origins import note, unnoted
 from compoundlab.progress import Progress, progress_bar
+from compoundlab.source import Source, called
+from compoundlab.spaces.coverage import cover
 from compoundlab.spaces.space import Space
 from compoundlab.storage import shipped
+from compoundlab.words.tables import MIN_OCCURRENCES
 
 FOLDS = 5
 MIN_PEERS = 20
@@ -46,9 +47,8 @@ class HeldOut:
     nothing more. For the others, the rest is cut into four more folds, each with a model of its own.
     """
 
-    @unnoted()
     def __init__(self, name: str, space: str | Path | Space) -> None:
-        space = load_space(space)
+        space = load_space(space).teacher
         self.name, self.space, self._kind = name, space, composer_class(name)
         listed = pl.DataFrame(schema=["modifier", "head"]) if space.compounds is None else load_compounds(space)
         self._listed, self.split = listed, make_split(listed)
@@ -61,6 +61,17 @@ class HeldOut:
         self._vectors: dict[int, Tensor] = {}
         self._peers: dict[int | None, Peers] = {}
         self._lock = threading.Lock()
+
+    @property
+    def source(self) -> Source:
+        learns, method = (
+            self._kind.learns(),
+            "leave-one-out" if issubclass(self._kind, ClosedForm) else f"{FOLDS} folds",
+        )
+        return called(HeldOut.__init__, vars(self)).stating(
+            models=model_facts(self.name) | {"held_out": method if learns else "learns nothing"},
+            splits=learns and {"by": "random", "seed": 0, **self.split.sizes},
+        )
 
     def compose(self, modifier: str, head: str, progress: Progress | bool = True) -> Tensor:
         """The held-out vector. The model that it needs is fitted first, if it hasn't been."""
@@ -84,13 +95,10 @@ class HeldOut:
         unseen = torch.tensor([len(self._model.vocabulary)], device=u.device)
         return self._model.composer.predict(u[None], v[None], Words(unseen, unseen))[0]
 
-    def prepare(self, progress: Progress | bool = True) -> None:
-        """Fit the model for all that is not in the split."""
-        self._prepare(None, progress)
-
     def compose_rows(self, rows: Tensor, progress: Progress | bool = True) -> Tensor:
         """The held-out vectors for rows of modifier, head and compound."""
-        places = [self._places.get((modifier, head), (None, 0)) for modifier, head, _ in rows.tolist()]
+        known = self._places  # by the pair, or under another analysis by the compound
+        places = [known.get((modifier, head)) or known.get(whole, (None, 0)) for modifier, head, whole in rows.tolist()]
         composed = self.space.vectors.new_empty(len(rows), self.space.dimensions)
         for fold in sorted({fold for fold, _ in places}, key=str):
             self._prepare(fold, progress)
@@ -101,10 +109,6 @@ class HeldOut:
             else:
                 composed[mine] = self._vectors[fold][[places[at][1] for at in mine]]
         return composed
-
-    def is_ready(self, *words: str) -> bool:
-        """Whether these words can be composed or encoded without fitting or loading."""
-        return self._is_shipped or self._has(self._place(*words)[0] if len(words) == 2 else None)
 
     def fit_next(self, progress: Progress | bool = True) -> bool:
         """Fit one of the folds that no one has asked for yet. False if there is none."""
@@ -155,24 +159,23 @@ class HeldOut:
         return [cover(self.space, part).rows for part in (self.split.train, self.split.dev, self.split.test)]
 
     @cached_property
-    @unnoted()
     def _folds(self) -> list[tuple[Split, Tensor]]:
         if not self._kind.learns() or issubclass(self._kind, ClosedForm):
             return []
         return [(split, cover(self.space, split.test).rows) for split in make_folds(self._listed, FOLDS)]
 
     @cached_property
-    def _places(self) -> dict[tuple[int, int], tuple[int | None, int]]:
+    def _places(self) -> dict[object, tuple[int | None, int]]:
         return {
-            (modifier, head): (fold, at)
+            key: (fold, at)
             for fold, (_, rows) in enumerate(self._folds)
-            for at, (modifier, head, _) in enumerate(rows.tolist())
+            for at, (modifier, head, whole) in enumerate(rows.tolist())
+            for key in ((modifier, head), whole)
         }
 
     def _has(self, fold: int | None) -> bool:
         return self._model is not None if fold is None else fold in self._vectors
 
-    @unnoted()
     def _prepare(self, fold: int | None, progress: Progress | bool) -> None:
         """Load or fit a fold's vectors, or with None the model for everything outside the folds."""
         if self._has(fold):
@@ -186,57 +189,54 @@ class HeldOut:
     @cached_property
     def _is_shipped(self) -> bool:
         """Whether this is the default composer on a default space, with that space's own list of compounds."""
-        name = self.space.name
-        return self._kind is Kernel and name in EVERYDAY.values() and self.space is load_space(name)
+        return self._kind is Kernel and embedded_name(self.space) in EVERYDAY.values() and is_as_embedded(self.space)
 
     def _load(self, fold: int | None) -> None:
         if self._is_shipped:
-            self._model = read_fit(shipped("data") / f"{self.space.name}.fit", self.space)
+            self._model = read_fit(shipped("data") / f"{embedded_name(self.space)}.fit", self.space)
+        elif self.step is None:
+            return
         elif fold is None:
             with suppress(InputError, OSError):  # not cached, or damaged
-                self._model = load_model(self._file(None), self.space)
-        elif stored := cache.load(self._file(fold)):
-            self._vectors[fold] = stored[0]["composed"].to(self.space.vectors)
+                self._model = load_model(self.step.folder / "model", self.space)
+        elif stored := self.step.get(fold):
+            self._vectors[fold] = torch.from_numpy(stored["composed"]).to(self.space.device)
 
     def _fit(self, fold: int, progress: Progress) -> None:
         split = self._folds[fold][0] if fold else self.split
-        cache.prune()
         step = f"fold {fold + 1} of {FOLDS}, " if self._folds else ""
         model = fit(self.name, self.space, split, progress=lambda share, text: progress(share, step + text))
         if self._folds:
-            composed = self._vectors[fold] = model.held_out_rows(self._folds[fold][1])
-            cache.store(self._file(fold), {"composed": composed})
+            self._vectors[fold] = model.held_out_rows(self._folds[fold][1])
         if not fold:
             self._model = model
-            if self._kind.learns() and model.composer.parameter_count() <= MAX_CACHED_PARAMETERS:
-                with suppress(OSError):
-                    model.save(self._file(None))
-
-    def _file(self, fold: int | None) -> Path:
-        return self.folder / ("model" if fold is None else f"fold-{fold}")
+        if self.step is None:
+            return
+        self.step.make_room()
+        if self._folds:
+            self.step.offer(fold, {"composed": self._vectors[fold].cpu().numpy()})
+        if not fold and self._kind.learns() and model.composer.parameter_count() <= MAX_CACHED_PARAMETERS:
+            with suppress(OSError):
+                model.save(self.step.folder / "model")
 
     @cached_property
-    def folder(self) -> Path:
-        return cache.fit_folder(self._kind, self.space, [*self._parts, *(rows for _, rows in self._folds)], self.name)
+    def step(self) -> Step | None:
+        return fit_step(self.name, self.space, [*self._parts, *(rows for _, rows in self._folds)])
 
 
 def usable_composer(space: Space) -> str:
     """The default one, or addition where that has too little to learn from or too many dimensions."""
-    can_learn = space.compounds is not None and not space.is_sparse and len(load_compounds(space)) >= MIN_TRAINING
-    return DEFAULT_COMPOSER if can_learn else "addition"
+    return DEFAULT_COMPOSER if space.teacher.kept(_can_learn) else "addition"
 
 
-@lru_cache(maxsize=6)
-def _held_out(name: str, version: int, space: Space) -> HeldOut:
-    return HeldOut(name, space)
+def _can_learn(space: Space) -> bool:
+    return space.compounds is not None and not space.is_sparse and len(load_compounds(space)) >= MIN_TRAINING
 
 
 def held_out(name: str, space: Space) -> HeldOut:
     """The cross-fitted composer that all studies of a space share, until its class is defined anew."""
-    kind = composer_class(name)
-    found = _held_out(name, id(kind), space)
-    method = "leave-one-out" if issubclass(kind, ClosedForm) else f"{FOLDS} folds"
-    note_model(name, held_out=method if kind.learns() else "learns nothing")
-    if kind.learns():
-        note("splits", {"by": "random", "seed": 0, **found.split.sizes})
-    return found
+    return space.teacher.kept(_held_out, name, composer_class(name))
+
+
+def _held_out(space: Space, name: str, kind: type) -> HeldOut:
+    return HeldOut(name, space)

@@ -12,11 +12,13 @@ from torch.nn.utils.rnn import pad_sequence
 
 from compoundlab.composition.composer import ClosedForm, Composer, PhraseEncoder, Words
 from compoundlab.composition.registry import composer_class
+from compoundlab.composition.training import solver_of
+from compoundlab.datasets.catalogue import embedded_spaces, load_space
 from compoundlab.errors import InputError
-from compoundlab.origins import note, recorded
+from compoundlab.source import Source, called
 from compoundlab.spaces.space import Space
-from compoundlab.spelling import pieces
 from compoundlab.storage import read_container, write_container
+from compoundlab.words.spelling import pieces
 
 MAX_PHRASE = 100  # words
 _ROW_LISTS = ("vocabulary", "trained_on", "dictionary")
@@ -32,6 +34,7 @@ class Model:
     vocabulary: Tensor  # the words that have parameters of their own
     trained_on: Tensor  # modifier, head and compound of each training example
     dictionary: Tensor  # the compounds and constituents of the whole data set, against which ranks are taken
+    source: Source | None = None
     options: dict[str, Any] = field(default_factory=dict)  # the composer's own, such as multimatrix's k
     recipe: dict[str, Any] = field(default_factory=dict)
     history: list[dict[str, float]] = field(default_factory=list)  # epoch, train_loss, dev_loss, seconds
@@ -40,8 +43,13 @@ class Model:
     def __repr__(self) -> str:
         return (
             f"<Model {self.name} on {self.space.name}: {self.composer.parameter_count():,} parameters, "
-            f"trained on {len(self.trained_on):,} compounds, {len(self.skipped):,} skipped>"
+            f"trained on {len(self.trained_on):,} compounds, {len(self.skipped):,} skipped, solver: {self.solver}>"
         )
+
+    @property
+    def solver(self) -> str:
+        """What found the parameters: "least squares", "descent", or "none" for a fixed formula."""
+        return solver_of(type(self.composer), self.recipe.get("max_epochs", 1))
 
     def compose(self, modifier: str | Sequence[str], head: str | Sequence[str]) -> Tensor:
         """The vector for a modifier and a head, or a matrix for two lists.
@@ -55,7 +63,10 @@ class Model:
         """Like `compose`, but as if the compound had been left out of training."""
         pairs, words = self._pairs(modifier, head), self.space.words
         # The compound may have been trained on under another analysis: Arbeit or Arbeits + Zimmer.
-        whole = (self.space.vocabulary.find(f"{words[m]} {words[h]}", singular=False) for m, h in pairs.tolist())
+        known = self.space.vocabulary
+        whole = (
+            known.find(" ".join(known.language.in_order(words[m], words[h])), singular=False) for m, h in pairs.tolist()
+        )
         compounds = pairs.new_tensor([-1 if row is None else row for row in whole])
         composed = self.held_out_rows(torch.column_stack([pairs, compounds]))
         return composed[0] if isinstance(modifier, str) else composed
@@ -130,17 +141,14 @@ class Model:
         write_container(path, "model", tensors | {name: getattr(self, name) for name in _ROW_LISTS}, header)
 
 
-@recorded
 def load_model(path: str | Path, space: str | Path | Space | None = None) -> Model:
     """Open a saved model. Its space must be given unless it is an embedded one."""
-    from compoundlab.datasets.catalogue import embedded_spaces, load_space
-
     tensors, header = read_container(path, "model")
     own = header["space"]
     if space is None and own["name"] not in embedded_spaces():
         raise InputError(f"{path} belongs to the space {own['name']}. Pass that space as well.")
     space = load_space(own["name"] if space is None else space)
-    if space.fingerprint != own["fingerprint"]:
+    if not space.had_fingerprint(own["fingerprint"]):
         raise InputError(f"{path} was fitted on a space {own['name']} whose vectors differ from {space.name}'s.")
     tensors = {name: value.to(space.device) for name, value in tensors.items()}
     rows: dict[str, Any] = {name: tensors.pop(name) for name in _ROW_LISTS}
@@ -150,5 +158,7 @@ def load_model(path: str | Path, space: str | Path | Space | None = None) -> Mod
         setattr(composer, name, state[name])
     composer.load_state_dict(state, assign=True)
     record = {name: header[name] for name in ("options", "recipe", "history", "skipped")}
-    note("models", {"composer": header["name"], "file": Path(path).name, **header["options"], **header["recipe"]})
-    return Model(header["name"], composer, space, **rows, **record)
+    model = Model(header["name"], composer, space, **rows, **record)
+    facts = {"composer": model.name, "file": Path(path).name, "solver": model.solver, **model.options, **model.recipe}
+    model.source = called(load_model, locals()).stating(models=facts)
+    return model

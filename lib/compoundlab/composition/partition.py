@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor
 
+from compoundlab.spaces.directions import main_directions
+
 
 def grow_tree(vectors: Tensor, depth: int) -> Tensor:
     """One row a node, level by level: a direction, then the threshold along it."""
@@ -12,8 +14,7 @@ def grow_tree(vectors: Tensor, depth: int) -> Tensor:
         leaves = find_leaves(tree[:first], vectors)
         for leaf in leaves.unique().tolist():
             members = vectors[leaves == leaf]
-            centred = members - members.mean(0)
-            direction = torch.linalg.eigh(centred.T @ centred).eigenvectors[:, -1]
+            direction = main_directions(members - members.mean(0), 1)[:, 0]
             # Between two members, so that rounding can't move either across.
             tree[first + leaf] = torch.cat([direction, _middle((members @ direction).sort().values)])
     return tree

@@ -1,6 +1,6 @@
 """The result of an evaluation, its uncertainty, and the comparison of two."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from html import escape
@@ -10,12 +10,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-import compoundlab
+from compoundlab import charts, stats
+from compoundlab.charts.result import Result
 from compoundlab.composition.ranks import GOOD_RANK, quartiles
 from compoundlab.errors import InputError
-from compoundlab.origins import recorded
-
-RESAMPLES = 2000
+from compoundlab.source import Source, called
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,6 +24,7 @@ class Report:
     scores: pl.DataFrame  # compound, rank, cosine, and the columns given
     skipped: pl.DataFrame  # the compounds that were not scored, with a reason
     dictionary_size: int
+    source: Source
     _composition_centric: Callable[[], pl.Series]
 
     @cached_property
@@ -35,7 +35,7 @@ class Report:
     def __reduce__(self) -> tuple[Any, ...]:
         """A report travels between processes without its space."""
         older = partial(pl.Series, self.table["composition_centric_rank"])
-        return Report, (self.composer, self.space, self.scores, self.skipped, self.dictionary_size, older)
+        return Report, (self.composer, self.space, self.scores, self.skipped, self.dictionary_size, self.source, older)
 
     @cached_property
     def summary(self) -> dict[str, float]:
@@ -49,16 +49,21 @@ class Report:
     def intervals(self) -> dict[str, tuple[float, float]]:
         """The 95% bootstrap interval of each score."""
         ranks, cosines = self.scores["rank"].to_numpy().astype(np.int16), self.scores["cosine"].to_numpy()
-        drawn = [_scores(ranks[rows], cosines[rows]) for rows in _resamples(len(ranks))]
-        return {name: interval(np.concatenate([scores[name] for scores in drawn])) for name in drawn[0]}
+        drawn = stats.resampled(lambda *columns: np.stack(list(_scores(*columns).values())), ranks, cosines)
+        return dict(zip(_scores(ranks[:1], cosines[:1]), map(stats.interval, drawn), strict=True))
 
     def compare(self, other: Report) -> pl.DataFrame:
         """This model minus the other on the compounds that both scored: paired bootstrap and permutation test."""
         if (self.space, self.dictionary_size) != (other.space, other.dictionary_size):
             raise InputError("The two reports were ranked in different spaces or against different dictionaries.")
-        return paired(self.scores, other.scores)
+        measures = {"top5": (pl.col("rank") <= GOOD_RANK).cast(float), "cosine_distance": 1 - pl.col("cosine")}
+        mine, theirs = (report.scores.select("compound", **measures) for report in (self, other))
+        if (both := mine.join(theirs, "compound", maintain_order="left")).is_empty():
+            raise InputError("The two reports have no compound in common.")
+        gains = {name: both[name] - both[f"{name}_right"] for name in measures}
+        p = pl.Series("p", [stats.paired_p(gain.to_numpy()) for gain in gains.values()])
+        return stats.means(gains).rename({"value": "difference"}).insert_column(4, p)
 
-    @recorded
     def where(self, condition: pl.Expr) -> Report:
         """The report for those of the compounds that meet a condition on their columns."""
         kept = self.scores.select(condition).to_series()
@@ -68,13 +73,14 @@ class Report:
         return replace(
             self,
             scores=self.scores.filter(kept),
+            source=called(Report.where, locals()),
             skipped=self.skipped.filter(condition) if can_tell else self.skipped.clear(),
             _composition_centric=lambda: self.table["composition_centric_rank"].filter(kept),
         )
 
-    def chart(self) -> Any:
+    def chart(self) -> charts.Figure:
         """The ordered ranks, as in Dima 2019, Fig. 5.8."""
-        return compoundlab.rank_chart(self)
+        return rank_chart(self)
 
     def _lines(self) -> tuple[str, list[tuple[str, str, str]]]:
         summary = self.summary
@@ -108,46 +114,19 @@ class Report:
         return f"<p>{escape(title)}</p><table><tr><th></th><th>score</th><th>95% interval</th></tr>{rows}</table>"
 
 
-def paired(
-    first: pl.DataFrame, second: pl.DataFrame, names: Sequence[str] = ("top5", "cosine_distance")
-) -> pl.DataFrame:
-    """The first table's scores minus the second's, on the compounds that both have."""
-    measures = {
-        "top5": (pl.col("rank") <= GOOD_RANK).cast(float),
-        "cosine_distance": 1 - pl.col("cosine"),
-    }
-    mine, theirs = (scores.select("compound", **measures) for scores in (first, second))
-    both = mine.join(theirs, "compound", maintain_order="left")
-    if both.is_empty():
-        raise InputError("The two reports have no compound in common.")
-    rows = []
-    for name in names:
-        gain = (both[name] - both[f"{name}_right"]).to_numpy()
-        rows.append((name, gain.mean(), *bootstrap(lambda drawn: drawn.mean(1), gain), flipped_p(gain), len(gain)))
-    return pl.DataFrame(rows, ["measure", "difference", "low", "high", "p", "n"], orient="row")
-
-
-def flipped_p(gain: NDArray[Any]) -> float:
-    """How often paired differences have a mean as far from 0 when their signs are drawn at random."""
-    flipped = np.concatenate([(gain * (2 * coins - 1)).mean(1) for coins in _resamples(len(gain), 2)])
-    return float((1 + (np.abs(flipped) >= abs(gain.mean()) - 1e-12).sum()) / (1 + len(flipped)))
-
-
-def bootstrap(statistic: Callable[..., NDArray[Any]], *columns: NDArray[Any]) -> tuple[float, float]:
-    """The 95% interval of a statistic, which is given the columns with one resample a row."""
-    drawn = (statistic(*(column[rows] for column in columns)) for rows in _resamples(len(columns[0])))
-    return interval(np.concatenate(list(drawn)))
-
-
-def means(measures: dict[str, pl.Series]) -> pl.DataFrame:
-    """The mean of each series with its 95% bootstrap interval."""
-    mean: Any = partial(np.mean, axis=-1)
-    rows = [
-        (name, float(mean(values)), *bootstrap(mean, values), len(values))
-        for name, series in measures.items()
-        if len(values := series.cast(float).to_numpy())
-    ]
-    return pl.DataFrame(rows, ["measure", "value", "low", "high", "n"], orient="row")
+def rank_chart(*reports: Report) -> charts.Figure:
+    """Each report's ranks in order. A lower curve is a better composer."""
+    if not reports or not all(isinstance(report, Report) for report in reports):
+        raise InputError("rank_chart takes one or more of the reports that evaluate returns.")
+    source, names = called(rank_chart, locals()), [report.composer for report in reports]
+    names = [f"{name} {at}" if names.count(name) > 1 else name for at, name in enumerate(names, 1)]
+    ranks = pl.concat(
+        report.scores.select(pl.lit(f"{name} (n = {len(report.scores):,})").alias("name"), "compound", "rank", "cosine")
+        for name, report in zip(names, reports, strict=True)
+    )
+    title = f"Composers in {' and '.join(dict.fromkeys(report.space for report in reports))}"
+    found = Result(ranks, title, "", lambda _: [[charts.rank_curves(ranks, GOOD_RANK, 480)]], source)
+    return found.figure(source, {"ranks": ranks})
 
 
 def _scores(ranks: NDArray[Any], cosines: NDArray[Any]) -> dict[str, NDArray[np.float64]]:
@@ -160,16 +139,3 @@ def _scores(ranks: NDArray[Any], cosines: NDArray[Any]) -> dict[str, NDArray[np.
         "cosine_distance": 1 - cosines.mean(-1),
         "mean_rank": ranks.mean(-1),
     }
-
-
-def _resamples(n: int, below: int | None = None) -> Iterator[NDArray[np.int64]]:
-    """RESAMPLES rows of n random numbers, a few rows at a time."""
-    rng = np.random.default_rng(0)
-    step = max(1, 2**20 // n)
-    for start in range(0, RESAMPLES, step):
-        yield rng.integers(below or n, size=(min(step, RESAMPLES - start), n))
-
-
-def interval(values: NDArray[np.float64]) -> tuple[float, float]:
-    low, high = np.quantile(values, [0.025, 0.975], method="nearest")
-    return float(low), float(high)

@@ -11,16 +11,17 @@ import polars as pl
 from compoundlab.composition.composer import Stop
 from compoundlab.composition.fitting import setting_names
 from compoundlab.composition.leaderboard import Leaderboard
-from compoundlab.composition.registry import COMPOSERS
+from compoundlab.composition.registry import COMPOSERS, composer_class
 from compoundlab.composition.report import Report
+from compoundlab.composition.training import DESCENT, Recipe, solvers
 from compoundlab.composition.trials import MAX_TRIALS, Trial, run_trials
 from compoundlab.datasets.catalogue import WIKI, load_compounds, load_space
 from compoundlab.datasets.splits import Split, make_folds, make_split
-from compoundlab.datasets.tables import with_results
 from compoundlab.errors import InputError, check_choice
-from compoundlab.origins import recorded
 from compoundlab.progress import Progress
+from compoundlab.source import called
 from compoundlab.spaces.space import Space
+from compoundlab.words.tables import with_results
 from compoundlab.workers import Workers
 
 
@@ -30,7 +31,6 @@ def space_and_split(space: str | Path | Space, split: Split | None = None) -> tu
     return space, make_split(load_compounds(space)) if split is None else split
 
 
-@recorded
 def leaderboard(
     composers: Sequence[str] | None = None,
     space: str | Path | Space = WIKI["en"],
@@ -42,17 +42,18 @@ def leaderboard(
     **settings: Any,
 ) -> Leaderboard:
     """Fit the composers, by default all, and rank them best first. ``settings`` go to each `fit` that has them."""
-    space, split = space_and_split(space, split)
+    source, (space, split) = called(leaderboard, locals()), space_and_split(space, split)
     names = [composers] if isinstance(composers, str) else COMPOSERS if composers is None else composers
     known = {name: ["recipe", "seed", *setting_names(name)] for name in names}
+    for name in known:
+        known[name] += ["solver"] * (str(settings.get("solver")).replace("_", " ") in solvers(composer_class(name)))
     for setting in settings:
         check_choice("setting", setting, list(dict.fromkeys(itertools.chain(*known.values()))))
     own = {name: {key: value for key, value in settings.items() if key in keys} for name, keys in known.items()}
     runs = run_trials([Trial(name, space, split, own[name], part) for name in known], executor, progress)
-    return Leaderboard(sorted(runs, key=lambda run: -run.report.summary["top5"]))
+    return Leaderboard(sorted(runs, key=lambda run: -run.report.summary["top5"] if run.report else 1), made_by=source)
 
 
-@recorded
 def sweep(
     composer: str,
     grid: Mapping[str, Iterable[Any]],
@@ -67,20 +68,21 @@ def sweep(
 
     ``sweep(...).best.trial.settings`` can be passed to `fit`. Test is not read.
     """
-    space, split = space_and_split(space, split)
+    source, (space, split) = called(sweep, locals()), space_and_split(space, split)
     if not isinstance(grid, Mapping) or any(isinstance(v, str) or not isinstance(v, Iterable) for v in grid.values()):
         raise InputError("grid gives a list of values for each setting, such as {'dropout': [0, 0.5]}.")
     # NumPy's numbers become Python's, which can be stored.
     axes = {name: [v.item() if hasattr(v, "item") else v for v in values] for name, values in grid.items()}
     if not 0 < (size := math.prod(map(len, axes.values()))) <= MAX_TRIALS:
         raise InputError(f"The grid has {size:,} combinations. It can have between 1 and {MAX_TRIALS:,}.")
+    if "solver" not in axes and not axes.keys().isdisjoint(vars(Recipe())):  # a dropout of 0 is trained like the others
+        settings = {"solver": DESCENT} | settings
     points = (dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values()))
     trials = [Trial(composer, space, split, settings | point, "dev", point) for point in points]
     along = next((name for name, values in axes.items() if all(isinstance(v, int | float) for v in values)), None)
-    return Leaderboard(run_trials(trials, executor, progress), f"Settings of {composer}", along=along)
+    return Leaderboard(run_trials(trials, executor, progress), f"Settings of {composer}", along=along, made_by=source)
 
 
-@recorded
 def cross_validate(
     composer: str,
     space: str | Path | Space = WIKI["en"],
@@ -94,11 +96,14 @@ def cross_validate(
 ) -> Report:
     """Score every compound by the model that was fitted without its fold. The table gains a ``fold`` column."""
     space = load_space(space)
+    source = called(cross_validate, locals())
     splits = make_folds(load_compounds(space) if compounds is None else compounds, folds, by, settings.get("seed", 0))
     runs = run_trials([Trial(composer, space, split, settings) for split in splits], executor, progress)
     if len(runs) < folds or runs[-1].stopped:
         raise Stop("Cross-validation was stopped before its last fold.")
-    reports = [run.report for run in runs]
+    if errors := [run.error for run in runs if run.error]:
+        raise InputError(errors[0])
+    reports = [run.report for run in runs if run.report]
     repeats = splits[0].dropped.with_columns(reason=pl.lit("repeated"))
     return Report(
         composer,
@@ -106,5 +111,6 @@ def cross_validate(
         pl.concat(with_results(report.scores, fold=pl.lit(fold)) for fold, report in enumerate(reports)),
         pl.concat([*(report.skipped for report in reports), repeats]),
         reports[0].dictionary_size,
+        source.stating(runs[0].trial),
         lambda: pl.concat([report.table["composition_centric_rank"] for report in reports]),
     )

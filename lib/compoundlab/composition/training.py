@@ -1,5 +1,6 @@
 """Gradient descent on the cosine loss, with early stopping."""
 
+import re
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -8,12 +9,13 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cosine_similarity
 
-from compoundlab.composition.composer import Composer, Examples, Stop
+from compoundlab.composition.composer import ClosedForm, Composer, Examples, Stop
 from compoundlab.device import has_fast_bfloat16
 from compoundlab.errors import InputError, check_choice
 from compoundlab.progress import Progress
 
 RECIPES = ("quick", "thesis")
+LEAST_SQUARES, DESCENT = "least squares", "descent"
 History = list[dict[str, float]]  # epoch, train_loss, dev_loss, seconds
 
 
@@ -41,16 +43,35 @@ class Recipe:
             raise InputError("max_epochs must be greater than 0, or 0 with warm_start.")
 
     @staticmethod
-    def named(name: str, composer: type[Composer], **changes: float) -> "Recipe":
+    def named(name: str, composer: type[Composer], solver: str | None = None, **changes: float) -> "Recipe":
+        """Without a ``solver``, the quick recipe takes least squares unless a change has no meaning there."""
         check_choice("recipe", name, RECIPES)
-        is_solvable = "warm_start" in vars(composer)  # a parent class's solution is one for another formula
-        if changes.get("warm_start") and not is_solvable:
+        if changes.get("warm_start") and LEAST_SQUARES not in solvers(composer):
             raise InputError("This composer has no least-squares solution to start from.")
-        # Whoever sets a learning rate or dropout wants to see it at work.
-        if name == "quick" and is_solvable and not changes:
+        if solver is not None:
+            check_choice("solver for this composer", solver := re.sub("[-_]", " ", str(solver)), solvers(composer))
+        for_descent = [key for key, value in changes.items() if (key, value) != ("dropout", 0)]
+        for_descent += ["the thesis's recipe"] * (name == "thesis" and DESCENT in solvers(composer))
+        if solver == LEAST_SQUARES and for_descent:
+            raise InputError(
+                f"Least squares has no use for {for_descent[0]}. Leave that out, or pass solver='descent'."
+            )
+        if solver != DESCENT and not for_descent and LEAST_SQUARES in solvers(composer):
             return Recipe(warm_start=True, max_epochs=0)
         quick = {"fresh_start": True, "tolerance": 2e-4, "patience": 2, **composer.quick}
         return Recipe(**{**composer.thesis, **(quick if name == "quick" else {}), **changes})  # type: ignore[arg-type]
+
+
+def solvers(composer: type[Composer]) -> list[str]:
+    if not composer.learns() or issubclass(composer, ClosedForm):
+        return [LEAST_SQUARES] * composer.learns()
+    # A parent class's least-squares solution is one for another formula.
+    return [LEAST_SQUARES] * ("warm_start" in vars(composer)) + [DESCENT]
+
+
+def solver_of(composer: type[Composer], max_epochs: int) -> str:
+    """What finds the parameters, under a recipe with so many epochs."""
+    return DESCENT if DESCENT in (known := solvers(composer)) and max_epochs else known[0] if known else "none"
 
 
 def cosine_loss(composed: Tensor, observed: Tensor) -> Tensor:

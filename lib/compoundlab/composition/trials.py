@@ -4,8 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from functools import partial
-from pathlib import Path
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,20 +12,21 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from compoundlab.composition import cache
+from compoundlab.cache import Step
 from compoundlab.composition.composer import ClosedForm, Composer, Stop
 from compoundlab.composition.evaluation import score
-from compoundlab.composition.fitting import fit, note_model, plan_fit
+from compoundlab.composition.fitting import fit, fit_step, model_facts, plan_fit
 from compoundlab.composition.registry import COMPOSERS, PHRASE_ENCODERS, composer_class
 from compoundlab.composition.report import Report
 from compoundlab.composition.training import History, Recipe, memory_needed
 from compoundlab.datasets.catalogue import load_space
-from compoundlab.datasets.coverage import Coverage, cover
 from compoundlab.datasets.splits import Split
+from compoundlab.device import chosen_device, get_device
 from compoundlab.errors import InputError, check_choice
 from compoundlab.memory import free_main_memory
-from compoundlab.origins import note, recorded, unnoted
 from compoundlab.progress import Progress, progress_bar
+from compoundlab.source import Source, called
+from compoundlab.spaces.coverage import Coverage, cover
 from compoundlab.spaces.space import Space
 from compoundlab.workers import HERE, PROCESSES, Workers, check_workers, local_processes, results
 
@@ -56,17 +56,27 @@ class Trial:
         self.planned()  # a slip shows before hours of work
 
     def planned(self) -> tuple[dict[str, Any], Recipe]:
-        own = {key: value for key, value in self.settings.items() if key not in ("recipe", "seed")}
-        return plan_fit(self.composer, self.settings.get("recipe", "quick"), own)
+        own = {key: value for key, value in self.settings.items() if key not in ("recipe", "solver", "seed")}
+        return plan_fit(self.composer, self.settings.get("recipe", "quick"), self.settings.get("solver"), own)
+
+    @cached_property
+    def facts(self) -> dict[str, Any]:
+        return model_facts(self.composer, **self.settings)
+
+    @cached_property
+    def source(self) -> Source:
+        return called(Trial, vars(self)).stating(models=self.facts)
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
     trial: Trial
-    report: Report
+    source: Source
+    report: Report | None  # None if the fit failed
     parameters: int
     seconds: float  # of the fit, when it was made
     history: History
+    error: str | None = None
     stopped: bool = False
 
     @property
@@ -82,9 +92,9 @@ class _Fitted(NamedTuple):
     parameters: int
     seconds: float
     history: History
+    error: str | None = None
 
 
-@recorded
 def run_trials(
     trials: Sequence[Trial],
     executor: Workers | None = None,
@@ -100,10 +110,12 @@ def run_trials(
         raise InputError(f"{len(trials):,} trials are more than the limit of {MAX_TRIALS:,}.")
     check_workers(executor)
     plan = _Plan(trials)
-    done = {trial: fitted for trial in trials if (fitted := _load(plan.file(trial)))}
+    steps = {trial: plan.step(trial) for trial in trials}
+    done = {trial: _Fitted(**part) for trial, step in steps.items() if step and (part := step.get("trial"))}
     waiting = [trial for trial in trials if trial not in done]
     stopped = None
-    cache.prune()
+    if waiting and (step := steps[waiting[0]]):
+        step.make_room()
     with progress_bar(progress, f"Fitting {len(waiting)} of {len(trials)} models") as report, suppress(Stop):
         finished = _anywhere(waiting, plan, executor, report, on_epoch)
         for trial, fitted, is_whole in finished:
@@ -111,36 +123,40 @@ def run_trials(
             if not is_whole:
                 stopped = trial
                 break
-            _store(plan.file(trial), fitted)
-    runs = []
-    for trial in (trial for trial in trials if trial in done):
-        fitted = done[trial]
-        note("spaces", trial.space.identity)
-        note_model(trial.composer, **trial.settings)
-        vectors = torch.from_numpy(fitted.composed).to(trial.space.vectors)
-        scores = score(trial.composer, trial.space, plan.scored(trial), vectors, plan.dictionaries[trial.space])
-        runs.append(Run(trial, scores, fitted.parameters, fitted.seconds, fitted.history, trial is stopped))
+            if (step := steps[trial]) and not fitted.error:
+                step.offer("trial", fitted._asdict())
+    if len(done) == len(trials) and (errors := [fitted.error for fitted in done.values()]) and all(errors):
+        raise InputError(errors[0])
+    call, runs = called(run_trials, locals()), []
+    for at, trial in enumerate(trial for trial in trials if trial in done):
+        (composed, *about), source, scores = done[trial], call.part(f"[{at}]"), None
+        if not done[trial].error:
+            vectors, words = torch.from_numpy(composed).to(trial.space.device), plan.dictionary(trial.space)
+            scores = score(trial.composer, trial.space, plan.scored(trial), vectors, words, source.part(".report"))
+        runs.append(Run(trial, source, scores, *about, stopped=trial is stopped))
     return runs
 
 
 class _Plan:
-    """Where the trials' compounds stand in their spaces. Many trials share a table, which is looked up once."""
+    """Where the trials' compounds stand in their spaces. Many trials share a split, which is looked up once."""
 
     def __init__(self, trials: Sequence[Trial]) -> None:
-        self._covered: dict[tuple[Space, int], Coverage] = {}
-        self.dictionaries: dict[Space, Tensor] = {}
+        self._covered: dict[tuple[Space, Split], dict[str, Coverage]] = {}
+        self._dictionaries: dict[str, Tensor] = {}
         for trial in trials:
             rows = torch.cat([part.rows for part in self._parts(trial).values()]).flatten()
-            self.dictionaries[trial.space] = torch.cat([rows, self.dictionaries.get(trial.space, rows[:0])]).unique()
+            before = self._dictionaries.get(trial.space.fingerprint, rows[:0])
+            self._dictionaries[trial.space.fingerprint] = torch.cat([rows.cpu(), before.cpu()]).unique()
             if not len(self.scored(trial).rows):
                 raise InputError(f"No {trial.part} compound has its three vectors in {trial.space.name}.")
 
     def _parts(self, trial: Trial) -> dict[str, Coverage]:
-        tables = {name: getattr(trial.split, name) for name in ("train", *PARTS)}
-        for table in tables.values():
-            if (trial.space, id(table)) not in self._covered:
-                self._covered[trial.space, id(table)] = cover(trial.space, table)
-        return {name: self._covered[trial.space, id(table)] for name, table in tables.items()}
+        if (key := (trial.space, trial.split)) not in self._covered:
+            self._covered[key] = {name: cover(trial.space, getattr(trial.split, name)) for name in Split.PARTS}
+        return self._covered[key]
+
+    def dictionary(self, space: Space) -> Tensor:
+        return self._dictionaries[space.fingerprint].to(space.device)
 
     def scored(self, trial: Trial) -> Coverage:
         return self._parts(trial)[trial.part]
@@ -151,13 +167,14 @@ class _Plan:
         options, recipe = trial.planned()
         if issubclass(kind, ClosedForm):
             return 16 * len(rows) ** 2
-        return memory_needed(kind.outline(trial.space.dimensions, len(rows[:, :2].unique()), **options), recipe)
+        with suppress(Exception):  # the fit will report it
+            return memory_needed(kind.outline(trial.space.dimensions, len(rows[:, :2].unique()), **options), recipe)
+        return 0
 
-    def file(self, trial: Trial) -> Path:
+    def step(self, trial: Trial) -> Step | None:
         parts = self._parts(trial)
         rows = [parts[name].rows for name in ("train", "dev", trial.part)]
-        settings = sorted({"recipe": "quick", "seed": 0, **trial.settings}.items())
-        return cache.fit_folder(composer_class(trial.composer), trial.space, rows, settings) / "trial"
+        return fit_step(trial.composer, trial.space, rows, sorted(trial.facts.items()))
 
 
 def _anywhere(
@@ -187,23 +204,24 @@ def _are_light(trials: list[Trial], plan: _Plan) -> bool:
 
 
 def _here(trials: list[Trial], report: Progress, on_epoch: OnEpoch | None) -> Iterator[tuple[Trial, _Fitted, bool]]:
-    is_whole = True
+    raised: list[Exception] = []  # by the caller's own function, which is no failure of a composer
 
     def tell(at: int, share: float | None, text: str) -> None:
-        nonlocal is_whole
         try:
             report(
                 (at + (share or 0)) / len(trials),
                 f"{trials[at].composer}{f' ({at + 1} of {len(trials)})' * (len(trials) > 1)} {text}",
             )
-        except Stop:
-            is_whole = False
+        except Exception as error:
+            raised.append(error)
             raise
 
     for at, trial in enumerate(trials):
         tell(at, None, "")
         fitted = _fit(trial, partial(tell, at), on_epoch and partial(on_epoch, trial))
-        yield trial, fitted, is_whole
+        if raised and fitted.error:
+            raise raised[0]
+        yield trial, fitted, not raised
 
 
 def _there(
@@ -211,10 +229,15 @@ def _there(
 ) -> Iterator[tuple[Trial, _Fitted, bool]]:
     parcels = {}
     for space in {trial.space for trial in trials}:
-        small = space.subset(plan.dictionaries[space])
+        small = space.subset(plan.dictionary(space))
         extras = {name: getattr(small, name) for name in ("name", "lexicon", "compounds", "provenance")}
+        # Only where no one has chosen a device does a worker take its own best one.
+        extras["device"] = space.device if chosen_device() or space.device.type != get_device().type else None
         parcels[space] = small.words, small.vectors.cpu().numpy(), extras
-    jobs = (partial(_work, composer_class(t.composer), vars(t) | {"space": parcels[t.space]}) for t in trials)
+    jobs = (
+        partial(_work, t.composer, composer_class(t.composer), parcels[t.space], t.split, t.settings, t.part)
+        for t in trials
+    )
     report(0, "sent to the workers")
     with closing(results(jobs, workers)) as fits:
         for count, (trial, fitted) in enumerate(zip(trials, fits, strict=True), 1):
@@ -222,32 +245,25 @@ def _there(
             report(count / len(trials), f"{count} of {len(trials)} finished")
 
 
-def _work(kind: type[Composer], fields: dict[str, Any]) -> _Fitted:
-    """What a worker does. It may never have heard of the composer, and chooses its own device."""
-    COMPOSERS[fields["composer"]] = kind
-    words, vectors, extras = fields["space"]
-    fields = {**fields, "space": Space(words, vectors, **extras)}
-    return _fit(Trial(**fields), False, None)
+def _work(name: str, kind: type[Composer], parcel: Any, split: Split, settings: dict[str, Any], part: str) -> _Fitted:
+    """What a worker does. It may never have heard of the composer."""
+    COMPOSERS[name], (words, vectors, extras) = kind, parcel
+    return _fit(Trial(name, Space(words, vectors, **extras), split, settings, part), False, None)
 
 
-@unnoted()
 def _fit(trial: Trial, progress: Progress | bool, on_epoch: Callable[[History], None] | None) -> _Fitted:
-    start = time.perf_counter()
-    model = fit(trial.composer, trial.space, trial.split, progress=progress, on_epoch=on_epoch, **trial.settings)
-    if trial.space.device.type == "cuda":
-        torch.cuda.synchronize(trial.space.device)
-    seconds = time.perf_counter() - start
-    composed = model.held_out_rows(cover(trial.space, getattr(trial.split, trial.part)).rows)
-    return _Fitted(composed.cpu().numpy(), model.composer.parameter_count(), seconds, model.history)
-
-
-def _load(file: Path) -> _Fitted | None:
-    if (stored := cache.load(file)) is None:
-        return None
-    tensors, record = stored
-    return _Fitted(tensors["composed"].numpy(), *(record[name] for name in _Fitted._fields[1:]))
-
-
-def _store(file: Path, fitted: _Fitted) -> None:
-    record = fitted._asdict()
-    cache.store(file, {"composed": torch.from_numpy(record.pop("composed"))}, **record)
+    """An error of the composer is returned, so that it doesn't end the other trials."""
+    start, space = time.perf_counter(), trial.space
+    try:
+        model = fit(trial.composer, space, trial.split, progress=progress, on_epoch=on_epoch, **trial.settings)
+        if space.device.type == "cuda":
+            torch.cuda.synchronize(space.device)
+        seconds, rows = time.perf_counter() - start, cover(space, getattr(trial.split, trial.part)).rows
+        if (composed := model.held_out_rows(rows)).shape != (len(rows), space.dimensions):
+            raise InputError(f"forward gives the shape {tuple(composed.shape)} for {len(rows):,} compounds.")
+    except Stop:
+        raise
+    except Exception as error:
+        cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        return _Fitted(np.zeros(0, np.float32), 0, time.perf_counter() - start, [], f"{trial.composer} failed. {cause}")
+    return _Fitted(composed.float().cpu().numpy(), model.composer.parameter_count(), seconds, model.history)

@@ -1,52 +1,26 @@
 """For which compounds does prediction work? Groups at the two ends of a property, as in Schulte im Walde 2016."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-import compoundlab
-from compoundlab.composition.display import ShownAsChart
-from compoundlab.compositionality.evaluation import paired_columns
+from compoundlab import charts, stats
+from compoundlab.charts.labels import shown_p
+from compoundlab.charts.result import Result, Rows
+from compoundlab.compositionality.evaluation import paired_columns, with_origins
 from compoundlab.compositionality.properties import PROPERTIES
-from compoundlab.compositionality.statistics import holm, independent, spearman, with_interval
 from compoundlab.datasets.ratings import credit_of
 from compoundlab.errors import InputError, check_choice, check_whole
-from compoundlab.origins import recorded
+from compoundlab.source import called
+from compoundlab.stats import holm, spearman
+from compoundlab.words.spelling import readable
 
 MIN_GROUP = 10
 MAX_CATEGORIES = 15  # the commonest
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Difficulty(ShownAsChart):
-    P_TESTS = "vs. others"
-    about: str
-    # One row a group: property, group, values, rho, low, high, n, p, and p_holm, corrected for the number of tests.
-    table: pl.DataFrame
-    compounds: pl.DataFrame  # one row for each compound in each group
-
-    def chart(self) -> Any:
-        return compoundlab.difficulty_chart(self)
-
-    def __repr__(self) -> str:
-        return f"{self.about}\n{self.table}"
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class PropertyCorrelations(ShownAsChart):
-    table: pl.DataFrame  # first, second, rho, n
-
-    def chart(self) -> Any:
-        return compoundlab.properties_chart(self)
-
-    def __repr__(self) -> str:
-        return repr(self.table)
-
-
-@recorded
 def difficulty(
     predicted: pl.DataFrame,
     properties: Sequence[str] | None = None,
@@ -54,7 +28,7 @@ def difficulty(
     *,
     thirds: bool = False,
     side: str = "compound",
-) -> Difficulty:
+) -> Result:
     """ρ among the ``n`` compounds lowest in each property and the ``n`` highest, or in ``thirds``.
 
     The table has scores, ratings and properties. The two ends are tested against each other. Where a property is
@@ -62,6 +36,7 @@ def difficulty(
     """
     check_whole("n", n, MIN_GROUP)
     rated = paired_columns(predicted, side)
+    source = with_origins(called(difficulty, locals()), predicted)
     table = rated.fill_nan(None).drop_nulls("score")
     table = table[np.random.default_rng(0).permutation(len(table))]
     rows, members = [], []
@@ -73,8 +48,8 @@ def difficulty(
             if not _varies(group):  # ρ has no value there
                 continue
             rival = rival if rival is not None and _varies(rival) else None
-            rho, low, high = with_interval(*_pairs(group))
-            p = None if rival is None else independent(rho, len(group), float(spearman(*_pairs(rival))), len(rival))
+            rho, (low, high) = spearman(*_pairs(group)), stats.interval(stats.resampled_spearman(*_pairs(group)))
+            p = None if rival is None else stats.independent_p(rho, len(group), spearman(*_pairs(rival)), len(rival))
             values = _range(group[name]) if is_scale else ""
             rows.append((name, label, values, rho, low, high, len(group), p))
             members.append(group.with_columns(property=pl.lit(name), group=pl.lit(label)))
@@ -94,14 +69,31 @@ def difficulty(
     corrected = (
         found["p"].clone().scatter(found["p"].is_not_null().arg_true(), holm(found["p"].drop_nulls().to_numpy()))
     )
-    overall = float(spearman(*_pairs(table)))
-    about = f"On all {len(table):,} covered compounds of {len(rated):,}, ρ is {overall:.2f}. {credit_of(table)}"
-    return Difficulty(about, found.with_columns(p_holm=corrected), pl.concat(members))
+    lead = [f"On all {len(table):,} covered compounds of {len(rated):,}, ρ is {spearman(*_pairs(table)):.2f}."]
+    note = (
+        f"{stats.INTERVALS} p tests high against low, or a category against the rest, and is then corrected for the "
+        f"number of tests. Bold rows stay below 0.05. {credit_of(table)}"
+    )
+    found, title = found.with_columns(p_holm=corrected), "For which compounds does prediction work?"
+    return Result(
+        found, title, note, _draw_groups, source, lead=lead, compounds=pl.concat(members), p_tests="vs. others"
+    )
 
 
-@recorded
-def property_correlations(compounds: pl.DataFrame, properties: Sequence[str] | None = None) -> PropertyCorrelations:
+def group_name(name: str, group: str) -> str:
+    return f"{readable(name)}: {group}"
+
+
+def _draw_groups(found: Result, chosen: str | None = None) -> Rows:
+    names = pl.Series([group_name(*key) for key in found.table["property", "group"].rows()])
+    table = found.table.with_columns(name=names, best=pl.col("p_holm").fill_null(1) < 0.05)
+    more = {"corrected": list(map(shown_p, table["p_holm"])), "values": table["values"].to_list()}
+    return [[charts.intervals(table, "name", "rho", "Spearman's ρ", more=more, rules=["property"], chosen=chosen)]]
+
+
+def property_correlations(compounds: pl.DataFrame, properties: Sequence[str] | None = None) -> Result:
     """Spearman's ρ between any two properties that are numbers, and with the ratings."""
+    source = with_origins(called(property_correlations, locals()), compounds)
     ratings = [name for name in compounds.columns if name.endswith("_rating")] if properties is None else []
     names = [name for name in _chosen(compounds, properties) + ratings if _has_order(compounds[name])]
     rows = []
@@ -109,10 +101,25 @@ def property_correlations(compounds: pl.DataFrame, properties: Sequence[str] | N
         for second in names[:at]:
             both = compounds.select(pl.col(first, second).cast(float).fill_nan(None)).drop_nulls()
             if len(both) >= MIN_GROUP and all(column.n_unique() > 1 for column in both):
-                rows.append((first, second, float(spearman(*both.to_numpy().T)), len(both)))
+                rows.append((first, second, spearman(*both.to_numpy().T), len(both)))
     if not rows:
         raise InputError(f"No two properties are known for {MIN_GROUP} compounds.")
-    return PropertyCorrelations(pl.DataFrame(rows, ["first", "second", "rho", "n"], orient="row"))
+    table = pl.DataFrame(rows, ["first", "second", "rho", "n"], orient="row")
+    note = f"Spearman's ρ, n = {min(table['n']):,} to {max(table['n']):,}. A column is the row of that number."
+    return Result(table, "How the properties go together", note, _draw_properties, source)
+
+
+def _draw_properties(found: Result) -> Rows:
+    rows = found.table.rows()
+    names = list(dict.fromkeys(name for first, second, *_ in rows for name in (second, first)))
+    labels = {name: f"{readable(name)}  {at}" for at, name in enumerate(names, 1)}
+    cells = found.table.with_columns(
+        row=pl.col("first").replace_strict(labels),
+        column=pl.Series([str(names.index(second) + 1) for _, second, *_ in rows]),
+        text=pl.Series([f"{rho:z.2f}" for *_, rho, _ in rows]),
+        tip=pl.format("{}, {}: n = {}", "first", "second", "n").str.replace_all("_", " "),
+    )
+    return [[charts.heatmap("grid", cells, list(labels.values()), [str(at) for at in range(1, len(names))], "rho")]]
 
 
 Groups = dict[str, tuple[pl.DataFrame, pl.DataFrame | None]]  # each with the rival that it is tested against

@@ -1,30 +1,21 @@
 """How well predictions agree with ratings."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
 
 import polars as pl
 
-import compoundlab
-from compoundlab.composition.display import ShownAsChart
-from compoundlab.compositionality.scored import facts_of
-from compoundlab.compositionality.statistics import spearman, steiger, with_interval
-from compoundlab.datasets.ratings import SIDES, credit_of, one_row_each, rated_sides
+from compoundlab import charts, stats
+from compoundlab.charts.result import Result, Rows
+from compoundlab.datasets.ratings import SIDES, credit_of, one_row_each, rated_sides, raters_of
 from compoundlab.errors import InputError, check_choice
-from compoundlab.origins import noted, recorded
+from compoundlab.source import Source, all_facts, called
+from compoundlab.words.spelling import readable
 
-MIN_ITEMS = 4
 
+class Correlations(Result):
+    """One row a predictor. ``scores`` has compound, rating, and a column for each predictor."""
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Correlations(ShownAsChart):
-    P_TESTS = "vs. best"
-    side: str
-    credit: str
-    # One row a predictor: rho, low, high, n, coverage, and p, Steiger's test against the best on their common items.
-    table: pl.DataFrame
-    scores: pl.DataFrame  # compound, rating, and a column for each predictor
+    p_tests = "vs. best"
 
     @property
     def skipped(self) -> pl.DataFrame:
@@ -33,19 +24,19 @@ class Correlations(ShownAsChart):
         return long.filter(pl.col("value").is_null()).select("predictor", "compound")
 
     def compare(self, first: str, second: str) -> dict[str, float]:
-        """Both ρ on the compounds that both cover, with n, and z and p of Steiger's test."""
+        """Both ρ on the compounds that both cover, with n, and z and p of a paired bootstrap test."""
         for name in (first, second):
             check_choice("predictor", name, self.table["predictor"].to_list())
-        return _compare(self.scores, first, second)
+        *both, ratings = self.scores.select(a=first, b=second, rating="rating").drop_nulls().to_numpy().T
+        if len(ratings) < stats.MIN_SHARED:
+            return dict.fromkeys(("first", "second", "z", "p"), float("nan")) | {"n": len(ratings)}
+        (one, drawn), (other, redrawn) = (
+            (stats.spearman(own, ratings), stats.resampled_spearman(own, ratings)) for own in both
+        )
+        z, p = stats.z_test(one - other, drawn - redrawn)
+        return {"first": one, "second": other, "z": z, "p": p, "n": len(ratings)}
 
-    def chart(self) -> Any:
-        return compoundlab.correlations_chart(self)
 
-    def __repr__(self) -> str:
-        return f"Spearman's ρ with the {self.side} ratings. {self.credit}\n{self.table}"
-
-
-@recorded
 def evaluate_compositionality(
     predictions: pl.DataFrame | Mapping[str, pl.DataFrame], side: str = "compound", *, rating: str | None = None
 ) -> Correlations:
@@ -61,21 +52,51 @@ def evaluate_compositionality(
     if not all(table.select("compound", "rating").equals(scores) for table in tables.values()):
         raise InputError("The predictions must be for the same table of ratings.")
     scores = scores.with_columns(table["score"].alias(name) for name, table in tables.items())
-    rows = []
     for name in tables:
         both = scores.select(name, "rating").drop_nulls()
-        if len(both) < MIN_ITEMS:
+        if len(both) < stats.MIN_SHARED:
             raise InputError(
                 f"{name} has a {side} score for only {len(both)} of the {len(scores)} rated compounds. "
                 "Is the space in their language, and were any ratings that it learned from of this side?"
             )
         if min(both[name].n_unique(), both["rating"].n_unique()) < 2:
             raise InputError(f"The ratings, or the scores of {name}, are all the same. They have no correlation.")
-        rows.append((name, *with_interval(*both.to_numpy().T), len(both), len(both) / len(scores)))
-    best = max(rows, key=lambda row: row[1])[0]
-    p = pl.Series([None if name == best else _compare(scores, best, name)["p"] for name in tables], dtype=pl.Float64)
-    table = pl.DataFrame(rows, ["predictor", "rho", "low", "high", "n", "coverage"], orient="row").with_columns(p=p)
-    return Correlations(rating or side, credit_of(next(iter(named.values()))), table, scores)
+    long = (
+        own.select("score", "rating", system=pl.lit(name), item=pl.int_range(pl.len())) for name, own in tables.items()
+    )
+    table = stats.compare(pl.concat(long), "rho").rename({"system": "predictor", "value": "rho"})
+    shared = table["n_shared"][0]
+    test = f"The best, in bold, is chosen on the {shared:,} compounds that all cover. p is a paired bootstrap test against it."
+    test = test if table["best"].any() else f"All of them cover only {shared} compounds, so none is called the best."
+    note = f"{stats.INTERVALS} {test * (len(table) > 1)} {credit_of(next(iter(named.values())))}"
+    source = with_origins(called(evaluate_compositionality, locals()), *named.values())
+    title = f"Scores against {readable(rating or side)} ratings"
+    return Correlations(table, title, note, _draw, source, scores=scores)
+
+
+def _draw(found: Result) -> Rows:
+    table = found.table.with_columns(pl.col("best") & (pl.len() > 1))
+    differ = table["best"].any() and (table["n"] != table["n_shared"]).any()
+    more = {f"ρ on the {table['n_shared'][0]:,} shared": [f"{rho:z.2f}" for rho in table["shared"]]} if differ else {}
+    return [[charts.intervals(table, "predictor", "rho", "Spearman's ρ", more=more)]]
+
+
+def scorers_of(table: pl.DataFrame) -> list[tuple[str, str]]:
+    """What the column scored_by says: each method with its space, and the start of that space's hash."""
+    texts = table["scored_by"].drop_nulls().unique(maintain_order=True).head(10) if "scored_by" in table else []
+    return [(named, sha256.rstrip("]")) for named, _, sha256 in (str(text).partition(" [") for text in texts)]
+
+
+def with_origins(source: Source, *tables: pl.DataFrame) -> Source:
+    """The source with what the tables' own columns say of their ratings and scores. Filters and joins keep those."""
+    for table in tables:
+        for credit in raters_of(table):
+            source = source.stating(credits=credit)
+        for named, sha256 in scorers_of(table):
+            if not any(kind == "spaces" and fact["sha256"].startswith(sha256) for kind, fact in all_facts(source)):
+                source = source.stating(spaces={"name": named.partition(", ")[2], "sha256": sha256})
+            source = source.stating(models={"scored by": named})
+    return source
 
 
 def paired_columns(table: pl.DataFrame, side: str, rating: str | None = None) -> pl.DataFrame:
@@ -88,14 +109,4 @@ def paired_columns(table: pl.DataFrame, side: str, rating: str | None = None) ->
         raise InputError(f"This needs a column {column} of numbers. The table rates: {sides}.")
     numbers = {"score": f"{side}_score", "rating": column}
     found = table.with_columns(pl.col(old).cast(float).fill_nan(None).alias(new) for new, old in numbers.items())
-    noted().update(facts_of(found["score"], SIDES.index(side)))
     return one_row_each(found.drop_nulls("rating"), ["rating"])
-
-
-def _compare(scores: pl.DataFrame, first: str, second: str) -> dict[str, float]:
-    a, b, ratings = scores.select(a=first, b=second, rating="rating").drop_nulls().to_numpy().T
-    if len(ratings) < MIN_ITEMS:
-        return dict.fromkeys(("first", "second", "z", "p"), float("nan")) | {"n": len(ratings)}
-    one, other = float(spearman(a, ratings)), float(spearman(b, ratings))
-    z, p = steiger(one, other, float(spearman(a, b)), len(ratings))
-    return {"first": one, "second": other, "z": z, "p": p, "n": len(ratings)}

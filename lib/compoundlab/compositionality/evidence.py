@@ -16,16 +16,15 @@ from torch.nn.functional import normalize
 from compoundlab.composition.held_out import held_out, usable_composer
 from compoundlab.composition.ranks import cosines
 from compoundlab.composition.registry import DEFAULT_COMPOSER
-from compoundlab.compositionality.statistics import Floats
 from compoundlab.datasets.catalogue import EVERYDAY, embedded_name, load_compounds
-from compoundlab.datasets.coverage import listed_rows, locate
-from compoundlab.datasets.derived import derived, derived_for
-from compoundlab.datasets.tables import COLUMNS, check_table
-from compoundlab.origins import unnoted
 from compoundlab.pretrained import embed_texts
-from compoundlab.spaces.files import word_table
+from compoundlab.source import Source
+from compoundlab.spaces.coverage import listed_rows, locate
 from compoundlab.spaces.space import Space
-from compoundlab.spelling import readable
+from compoundlab.stats import Floats
+from compoundlab.words.derived import derived, derived_for
+from compoundlab.words.spelling import readable
+from compoundlab.words.tables import COLUMNS, check_table
 
 NEIGHBOURS = 20  # a rare word's vector is steadier as the mean of its neighbourhood
 POOL = 100_000  # the first words of a space, among which those are found
@@ -66,7 +65,6 @@ class Witness:
         mean = None if space.is_sparse or len(space) < 100 else space.vectors.mean(0)
         self._mean = None if mean is None or mean.norm() < 0.1 else mean  # it may be centred already
 
-    @unnoted()
     def gather(self, table: pl.DataFrame, encoder: str | None = None, observed: Observed | None = None) -> Evidence:
         step = min(2000, 1 + 2**23 // self.space.dimensions)
         parts = [self._batch(batch, encoder, observed) for batch in list(table.iter_slices(step)) or [table]]
@@ -86,11 +84,17 @@ class Witness:
         return Evidence(kinds, seen)
 
     @property
+    def source(self) -> Source:
+        return Source().stating(self.space, held_out(DEFAULT_COMPOSER, self.space) if self.composes else None)
+
+    @property
     def knows_the_usual(self) -> bool:
         return bool(self._usual(None))
 
-    @lru_cache(maxsize=2)  # noqa: B019 (only a few witnesses live at once)
     def _usual(self, encoder: str | None) -> dict[str, Floats]:
+        return self.space.teacher.kept(_usual, encoder)
+
+    def usual(self, encoder: str | None) -> dict[str, Floats]:
         """The evidence for a fixed sample of the space's own compounds, if it lists enough."""
         tables = () if self.space.compounds is None else (load_compounds(self.space), self.space.compounds)
         if (listed := next((table for table in tables if len(table) >= MIN_REFERENCE), None)) is None:
@@ -133,27 +137,32 @@ class Witness:
     def _pool(self) -> Space:
         if self._mean is None:
             return self.space
-        return Space(self.space.words[:POOL], self._centre(self.space.vectors[:POOL]), copy=False)
+        return Space(
+            self.space.words[:POOL], self._centre(self.space.vectors[:POOL]), copy=False, device=self.space.device
+        )
 
     @cached_property
     def _parts(self) -> Tensor:
         """The rows of each word's modifier and head; its own, if it is no compound."""
         parts = torch.arange(len(self.space), device=self.space.device)[:, None].repeat(1, 2)
-        rows = listed_rows(self.space)
+        rows = listed_rows(self.space.teacher)
         parts[rows[:, 2]] = rows[:, :2]
         return parts
 
     @cached_property
     def _occurrences(self) -> Floats:
-        known = word_table(self.space)
+        known = self.space.word_table()
         if "occurrences" not in known:
             return np.full(len(known), np.inf)
         return known["occurrences"].cast(float).fill_null(np.inf).to_numpy()
 
 
-@lru_cache(maxsize=4)
 def witness(space: Space) -> Witness:
-    return Witness(space)
+    return space.kept(Witness)
+
+
+def _usual(space: Space, encoder: str | None) -> dict[str, Floats]:
+    return witness(space).usual(encoder)
 
 
 def _standard(values: Floats, usual: Floats | None) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -10,19 +11,17 @@ import torch
 from compoundlab.composition.held_out import held_out
 from compoundlab.composition.ranks import cosines
 from compoundlab.composition.registry import COMPOSERS
-from compoundlab.compositionality.evidence import FROM_DICTIONARY, Evidence, witness
-from compoundlab.compositionality.learning import cross_fitted, features
-from compoundlab.compositionality.scored import remember
-from compoundlab.compositionality.statistics import Floats
-from compoundlab.compositionality.verdict import folds_of, rate
+from compoundlab.compositionality.evidence import FROM_CORPUS, FROM_DICTIONARY, Evidence, witness
+from compoundlab.compositionality.verdict import folds_of, rate, trust
 from compoundlab.datasets.catalogue import load_space
-from compoundlab.datasets.coverage import locate
 from compoundlab.datasets.ratings import SIDES, Ratings, is_automatic, load_ratings, rated_sides
-from compoundlab.datasets.tables import check_table, with_results
 from compoundlab.errors import InputError, check_choice
-from compoundlab.origins import note, recorded
+from compoundlab.source import called, with_source
+from compoundlab.spaces.coverage import locate
 from compoundlab.spaces.space import Space
-from compoundlab.spelling import pieces
+from compoundlab.stats import Floats
+from compoundlab.words.spelling import pieces
+from compoundlab.words.tables import check_table, with_results
 
 # Of the compound's cosines with its modifier and its head (Reddy et al. 2011), here without fitted weights.
 FUNCTIONS: dict[str, Callable[[Floats, Floats], Floats]] = {
@@ -39,7 +38,6 @@ def methods() -> list[str]:
     return ["evidence", "corpus", *FUNCTIONS, *COMPOSERS]
 
 
-@recorded
 def predict_compositionality(
     space: str | Path | Space,
     compounds: pl.DataFrame,
@@ -57,17 +55,22 @@ def predict_compositionality(
     """
     space, table = load_space(space), check_table(compounds)
     check_choice("method", method, methods())
+    source, columns = called(predict_compositionality, locals()), dict[str, Any]()
     ratings = None if learn_from is None else load_ratings(learn_from)
     if method in ("evidence", "corpus"):
-        scores = _weighed(space, table, method == "corpus", None if encoder is None else str(encoder), ratings)
+        if is_automatic(table) or (ratings is not None and is_automatic(ratings)):
+            method = "corpus"  # or labels that come from WordNet would be predicted from themselves
+        scores, columns["evidence"] = _weighed(space, table, method == "corpus", encoder and str(encoder), ratings)
     elif encoder is not None or learn_from is not None:
         raise InputError(f"encoder and learn_from belong to the methods evidence and corpus, not to {method}.")
     else:
         scores = _by_cosine(space, table, method)
     learned = {"learned from": f"{len(ratings):,} ratings, in ten folds"} if ratings is not None else {}
-    note("models", {"compositionality": method, **learned, **({"encoder": str(encoder)} if encoder else {})})
-    remember(scores)
-    return with_scores(table, scores)
+    facts = {"compositionality": method, **learned, **({"encoder": str(encoder)} if encoder else {})}
+    used = witness(space) if columns else held_out(method, space) if method in COMPOSERS else None
+    named = method + " with an encoder" * bool(encoder) + " and learned weights" * bool(learned)
+    columns["scored_by"] = pl.lit(f"{named}, {space.name} [{space.fingerprint[:12]}]")
+    return with_source(with_results(with_scores(table, scores), **columns), source.stating(used, ratings, models=facts))
 
 
 def with_scores(table: pl.DataFrame, scores: Floats) -> pl.DataFrame:
@@ -91,17 +94,20 @@ def _by_cosine(space: Space, table: pl.DataFrame, method: str) -> Floats:
 
 def _weighed(
     space: Space, table: pl.DataFrame, corpus_only: bool, encoder: str | None, ratings: pl.DataFrame | None
-) -> Floats:
-    # Labels that come from WordNet would be predicted from themselves.
-    corpus_only = corpus_only or is_automatic(table) or (ratings is not None and is_automatic(ratings))
+) -> tuple[Floats, pl.Series]:
+    """The scores, and for each compound the kinds of evidence that it has."""
 
     def gathered(compounds: pl.DataFrame) -> Evidence:
         kinds, seen = witness(space).gather(compounds, encoder)
         return Evidence({name: kinds[name] for name in kinds if not (corpus_only and name in FROM_DICTIONARY)}, seen)
 
+    evidence = gathered(table)
+    known = pl.DataFrame({name: np.isfinite(values).all(1) for name, values in evidence.kinds.items()})
+    names = (pl.when(name).then(pl.lit(name)) for name in known.columns)
+    used = known.select(pl.concat_str(names, separator=", ", ignore_nulls=True)).to_series()
     if ratings is None:
-        return rate(gathered(table), folds_of(table), space.language).scores
-    x, new_x, scores = features(gathered(ratings)), features(gathered(table)), np.full((len(table), 3), np.nan)
+        return rate(evidence, folds_of(table), space.language).scores, used
+    x, new_x, scores = features(gathered(ratings)), features(evidence), np.full((len(table), 3), np.nan)
     for side in rated_sides(ratings):
         y = ratings[f"{side}_rating"].to_numpy()
         usable = np.isfinite(y) & np.isfinite(x).all(1)
@@ -109,7 +115,7 @@ def _weighed(
         if (covered := len(set(groups[0]))) < MIN_RATINGS:
             raise InputError(f"Learning needs {MIN_RATINGS} rated compounds, and {space.name} covers {covered}.")
         scores[:, SIDES.index(side)] = cross_fitted(x[usable], y[usable], groups[0], new_x, groups[1])
-    return scores
+    return scores, used
 
 
 def _groups(space: Space, table: pl.DataFrame) -> list[object]:
@@ -120,3 +126,33 @@ def _groups(space: Space, table: pl.DataFrame) -> list[object]:
         return "".join(pieces(word if row is None else space.words[row])).casefold().rstrip("s")
 
     return [(stem(modifier), stem(head)) for modifier, head in table.select("modifier", "head").iter_rows()]
+
+
+FOLDS = 10
+RIDGES = np.logspace(0, 3.5, 8)
+
+
+def features(evidence: Evidence) -> Floats:
+    """All evidence and the frequency. What is missing counts as usual, unless all is."""
+    weights = {name: trust(evidence.seen)[:, None] if name in FROM_CORPUS else 1 for name in evidence.kinds}
+    x = np.hstack([values * weights[name] for name, values in evidence.kinds.items()])
+    uses = np.log1p(np.where(np.isfinite(evidence.seen), evidence.seen, 0))
+    return np.c_[np.nan_to_num(x), np.where(np.isfinite(x).any(1), uses, np.nan)]
+
+
+def cross_fitted(x: Floats, y: Floats, groups: list[object], new_x: Floats, new_groups: list[object]) -> Floats:
+    """Ridge predictions for ``new_x``. One whose group is among the rated comes from a model that lacks its fold.
+
+    The ridge is chosen inside each training part, by leave-one-out error. All folds share one offset, which changes
+    no rank. A fold's own would fall as its held-out ratings rise, and give noise a negative correlation.
+    """
+    from sklearn.linear_model import RidgeCV
+
+    names = sorted(set(groups), key=str)
+    fold_of = dict(zip(names, np.random.default_rng(0).permutation(len(names)) % FOLDS, strict=True))
+    folds, new_folds = (np.array([fold_of.get(group, -1) for group in each]) for each in (groups, new_groups))
+    predicted = np.full(len(new_x), np.nan)
+    for fold in np.unique(new_folds):
+        weights = RidgeCV(RIDGES).fit(x[folds != fold], y[folds != fold]).coef_
+        predicted[new_folds == fold] = (new_x[new_folds == fold] - x.mean(0)) @ weights
+    return predicted + y.mean()

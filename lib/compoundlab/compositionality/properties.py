@@ -8,15 +8,14 @@ import polars as pl
 
 from compoundlab.corpus.listing import with_families
 from compoundlab.datasets.catalogue import DEFAULT_SPACE, embedded_name, load_space
-from compoundlab.datasets.coverage import locate
-from compoundlab.datasets.derived import derived, derived_for
 from compoundlab.datasets.ratings import is_automatic
-from compoundlab.datasets.tables import check_table, with_results
 from compoundlab.errors import InputError, check_choice, check_whole
-from compoundlab.origins import recorded
-from compoundlab.spaces.files import word_table
+from compoundlab.source import called, with_source
+from compoundlab.spaces.coverage import locate
 from compoundlab.spaces.space import Space
-from compoundlab.spelling import singulars, token
+from compoundlab.words.derived import derived, derived_for
+from compoundlab.words.spelling import singulars, token
+from compoundlab.words.tables import check_table, with_results
 
 PROPERTIES = (
     *("frequency", "modifier_frequency", "head_frequency", "modifier_family", "head_family"),
@@ -26,7 +25,6 @@ PROPERTIES = (
 _PARTS = ("modifier", "head")
 
 
-@recorded
 def add_properties(
     compounds: pl.DataFrame,
     space: str | Path | Space = DEFAULT_SPACE,
@@ -40,6 +38,7 @@ def add_properties(
     A column that the table has already stays as it is, and what isn't known is null.
     """
     table, space = check_table(compounds), load_space(space)
+    source = called(add_properties, locals())
     columns = _of_space(table, space)
     if space.language == "en":
         words, known = derived("words"), derived_for(table)
@@ -61,10 +60,10 @@ def add_properties(
     if relations is not None:
         check_choice("column", "relation", (labelled := check_table(relations)).columns)
         columns["relation"] = _looked_up(table["compound"], labelled.select("compound", "relation"))
-    return table.with_columns(**{name: columns[name] for name in PROPERTIES if name in columns and name not in table})
+    new = {name: columns[name] for name in PROPERTIES if name in columns and name not in table}
+    return with_source(table.with_columns(**new), source)
 
 
-@recorded
 def balanced_sample(
     compounds: pl.DataFrame, n: int = 20, by: Sequence[str] = ("modifier_family", "head_senses"), seed: int = 0
 ) -> pl.DataFrame:
@@ -73,6 +72,7 @@ def balanced_sample(
     The levels of senses are 1, 2 and more; those of any other property are its thirds. Each gets a column.
     """
     check_whole("n", n, 1)
+    source = called(balanced_sample, locals())
     by = [by] if isinstance(by, str) else list(by)
     table, levels = check_table(compounds), {}
     for name in by:
@@ -88,14 +88,15 @@ def balanced_sample(
     if (smallest := min(sizes) if len(sizes) == 3 ** len(by) else 0) < n:
         raise InputError(f"One combination has only {smallest} compounds, and {n} are wanted of each.")
     shuffled = table[np.random.default_rng(seed).permutation(len(table))]
-    return shuffled.filter(pl.int_range(pl.len()).over(list(levels)) < n).sort(list(levels), maintain_order=True)
+    drawn = shuffled.filter(pl.int_range(pl.len()).over(list(levels)) < n)
+    return with_source(drawn.sort(list(levels), maintain_order=True), source)
 
 
 def _of_space(table: pl.DataFrame, space: Space) -> dict[str, pl.Series]:
     rows = pl.DataFrame(
         locate(space, table, singular=True).cpu().numpy(), ["modifier", "head", "compound"], orient="row"
     )
-    words, columns = word_table(space), {}
+    words, columns = space.word_table(), {}
     found = {side: words.select(pl.all().gather(rows[side].replace(-1, None))) for side in rows.columns}
     if "frequency" in words:
         columns = {f"{side}_frequency".removeprefix("compound_"): found[side]["frequency"] for side in found}

@@ -1,85 +1,74 @@
 """Ratings and predictions, compound by compound."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import polars as pl
 
-import compoundlab
-from compoundlab.composition.display import ShownAsChart
-from compoundlab.compositionality.evaluation import Correlations, evaluate_compositionality, paired_columns
-from compoundlab.compositionality.scored import predictor_of
-from compoundlab.compositionality.statistics import spearman
+from compoundlab import charts
+from compoundlab.charts.labels import shortened, with_range
+from compoundlab.charts.result import Result, Rows
+from compoundlab.compositionality.evaluation import evaluate_compositionality, paired_columns, scorers_of, with_origins
 from compoundlab.datasets.gold import GOLD_SETS
-from compoundlab.datasets.ratings import SIDES, Ratings, credit_of, load_ratings, rated_sides
+from compoundlab.datasets.ratings import Ratings, credit_of, load_ratings, rated_sides
 from compoundlab.errors import InputError, check_whole
-from compoundlab.origins import recorded
-from compoundlab.spelling import token
+from compoundlab.source import called
+from compoundlab.stats import spearman
+from compoundlab.words.spelling import token
 
 SCALE = 5  # students rate from 0 to this
+NAMED, MAX_POINTS = 10, 2500  # outliers and points of a scatter plot
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Scatter(ShownAsChart):
-    correlation: Correlations
-    table: pl.DataFrame  # compound, score, rating, and gap, the score's percentile minus the rating's; largest first
-    predictor: str  # its method and space, if they are known
-
-    def chart(self) -> Any:
-        return compoundlab.scatter_chart(self)
-
-    def __repr__(self) -> str:
-        return f"{self.correlation}\n{self.table}"
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Distributions(ShownAsChart):
-    credit: str
-    table: pl.DataFrame  # side, rating
-
-    def chart(self) -> Any:
-        return compoundlab.distributions_chart(self)
-
-    def __repr__(self) -> str:
-        return f"{self.credit}\n{self.table.group_by('side', maintain_order=True).agg(pl.mean('rating'), pl.len())}"
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class YourRatings(ShownAsChart):
-    credit: str
-    table: pl.DataFrame  # compound, you, people, model; all from 0 to 5
-
-    @property
-    def agreement(self) -> dict[str, float]:
-        """Your ρ with the ratings, and the model's on the same compounds."""
-        people = self.table["people"].to_numpy()
-        return {name: float(spearman(self.table[name].to_numpy(), people)) for name in ("you", "model")}
-
-    def chart(self) -> Any:
-        return compoundlab.ratings_chart(self)
-
-    def __repr__(self) -> str:
-        return f"{self.credit}\n{self.table}"
-
-
-@recorded
-def against_ratings(predicted: pl.DataFrame, side: str = "compound") -> Scatter:
+def against_ratings(predicted: pl.DataFrame, side: str = "compound") -> Result:
     """Each compound's score against its rating, the outliers first."""
     correlation, table = evaluate_compositionality(predicted, side), paired_columns(predicted, side).drop_nulls("score")
     gap = ((pl.col("score").rank() - pl.col("rating").rank()) * 100 / pl.len()).round().cast(int)
     table = table.select("compound", "modifier", "head", "score", "rating", gap=gap)
     table = table.sort(pl.col("gap").abs(), descending=True, maintain_order=True)
-    return Scatter(correlation, table, predictor_of(table["score"], SIDES.index(side)))
+    _, rho, low, high, n, coverage, *_ = correlation.table.row(0)
+    sampled = f"A random {MAX_POINTS:,} are drawn." * (n > MAX_POINTS)
+    return Result(
+        table,
+        f"Predicted and rated: the {side}",
+        f"The range is a 95% bootstrap interval. The largest outliers are named. {sampled} {credit_of(predicted)}",
+        _draw_scatter,
+        with_origins(called(against_ratings, locals()), predicted),
+        lead=[f"Spearman's ρ = {with_range(rho, low, high)}, n = {n:,} (coverage {coverage:.0%})"],
+        correlation=correlation,
+        predictor="; ".join(named for named, _ in scorers_of(predicted)),
+    )
 
 
-@recorded
-def rating_distributions(ratings: Ratings) -> Distributions:
+def _draw_scatter(found: Result) -> Rows:
+    table = found.table.select("score", "rating", target="compound", tip=pl.col("compound").str.replace_all("_", " "))
+    outliers, rest = table[:NAMED], table[NAMED:]
+    places = outliers["score", "rating"].to_numpy() / np.maximum(
+        np.ptp(table["score", "rating"].to_numpy(), axis=0), 0.1
+    )
+    # Of outliers that lie in a heap, only the first three get a name.
+    has_room = np.tril(np.linalg.norm(places[:, None] - places, axis=2) < 0.07).sum(1) <= 3
+    labels = [shortened(text, 150, 12) if fits else None for text, fits in zip(outliers["tip"], has_room, strict=True)]
+    parts = [outliers.with_columns(label=pl.Series(labels)), rest.sample(min(len(rest), MAX_POINTS - NAMED), seed=0)]
+    titles = "score" + f" ({shortened(found.predictor, 260, 13)})" * bool(found.predictor), "rating"
+    return [[charts.scatter("scatter", pl.concat(parts, how="diagonal"), "score", "rating", titles)]]
+
+
+def rating_distributions(ratings: Ratings) -> Result:
     """How the ratings of modifier, head and whole are spread."""
     table = load_ratings(ratings)
     sides = table.select(pl.col(f"{side}_rating").alias(side) for side in rated_sides(table))
-    return Distributions(credit_of(table), sides.unpivot(variable_name="side", value_name="rating").drop_nulls())
+    long = sides.unpivot(variable_name="side", value_name="rating").drop_nulls()
+    source = with_origins(called(rating_distributions, locals()), table).stating(table)
+    return Result(long, "How the ratings are spread", credit_of(table), _draw_distributions, source)
+
+
+def _draw_distributions(found: Result) -> Rows:
+    edges = np.histogram_bin_edges(found.table["rating"], 10).tolist()
+    sides = {str(side): part["rating"] for (side,), part in found.table.group_by("side", maintain_order=True)}
+    most = max(int(np.histogram(ratings, edges)[0].max()) for ratings in sides.values())
+    titles = {side: f"rating of the {side} (n = {len(ratings):,})" for side, ratings in sides.items()}
+    return [[charts.histogram(side, sides[side], titles[side], edges, size=(200, 150), most=most) for side in sides]]
 
 
 def compounds_to_rate(predicted: pl.DataFrame, n: int, seed: int = 0) -> list[str]:
@@ -91,8 +80,7 @@ def compounds_to_rate(predicted: pl.DataFrame, n: int, seed: int = 0) -> list[st
     return table["compound"][rows].to_list()
 
 
-@recorded
-def compare_ratings(predicted: pl.DataFrame, yours: Mapping[str, float]) -> YourRatings:
+def compare_ratings(predicted: pl.DataFrame, yours: Mapping[str, float]) -> Result:
     """Your ratings from 0 to 5 beside the table's, and beside its scores.
 
     Unless they are Reddy's or Cordeiro's, the table's are stretched from 0 to 5.
@@ -109,7 +97,23 @@ def compare_ratings(predicted: pl.DataFrame, yours: Mapping[str, float]) -> Your
     if len(rows) < 2:
         raise InputError("Rate at least two compounds.")
     found = pl.DataFrame(rows, ["compound", "you", "people", "model"], orient="row")
-    return YourRatings(credit_of(predicted), found.sort("people", "compound"))
+    agreement = {name: spearman(found[name].to_numpy(), found["people"].to_numpy()) for name in ("you", "model")}
+    return Result(
+        found.sort("people", "compound"),
+        "Your ratings beside the others",
+        f"With n = {len(found)}, much is chance. A score is shown as the rating of its rank. {credit_of(predicted)}",
+        _draw_ratings,
+        with_origins(called(compare_ratings, locals()), predicted),
+        lead=[f"You agree with the ratings at ρ = {agreement['you']:.2f}, and the model at {agreement['model']:.2f}."],
+        agreement=agreement,
+    )
+
+
+def _draw_ratings(found: Result) -> Rows:
+    table = found.table.select("you", "model", ratings="people", compound=pl.col("compound").str.replace_all("_", " "))
+    return [
+        [charts.dots(table, "compound", ["you", "ratings", "model"], f"from 0 (opaque) to {SCALE} (literal)", SCALE)]
+    ]
 
 
 def _on_one_scale(predicted: pl.DataFrame) -> pl.DataFrame:

@@ -14,7 +14,7 @@ import numpy as np
 import polars as pl
 
 from compoundlab.compositionality.evidence import FROM_CORPUS, Evidence
-from compoundlab.compositionality.statistics import Floats
+from compoundlab.stats import Floats
 from compoundlab.storage import shipped
 
 FOLDS = 10

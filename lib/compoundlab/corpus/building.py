@@ -16,10 +16,9 @@ from compoundlab.corpus.methods.induced import Induced
 from compoundlab.corpus.methods.masked import Masked
 from compoundlab.corpus.methods.method import Method
 from compoundlab.corpus.methods.word2vec import CBOW, FastText, SkipGram
-from compoundlab.corpus.sources import Source
+from compoundlab.corpus.sources import Texts
 from compoundlab.errors import InputError, check_choice, check_whole
-from compoundlab.origins import recorded
-from compoundlab.spaces.files import word_table
+from compoundlab.source import called
 from compoundlab.spaces.space import Space
 
 METHODS: dict[str, Any] = {
@@ -29,9 +28,8 @@ GERMAN_SKIP_GRAM = {"dimensions": 180, "epochs": 20, "sample": 1e-4, "add_contex
 NAME_WEIGHT = 0.05  # what a capitalised occurrence counts when the vocabulary is cut: ordinary words come first
 
 
-@recorded
 def build_space(
-    corpus: Corpus | Source,
+    corpus: Corpus | Texts,
     method: Method | str = "counts",
     *,
     name: str | None = None,
@@ -46,7 +44,7 @@ def build_space(
     ``max_words`` cuts the rarest words, but no compound, constituent or word in ``keep``.
     ``frequencies`` (word, count) gives the counts in the full corpus where ``corpus`` is a sample of it.
     """
-    corpus = corpus if isinstance(corpus, Corpus) else Corpus(corpus)
+    source, corpus = called(build_space, locals()), corpus if isinstance(corpus, Corpus) else Corpus(corpus)
     method = method_named(method, corpus.language) if isinstance(method, str) else method
     if not isinstance(method, Method):
         raise InputError(f"method is one such as cl.Counts(), or one of these names: {', '.join(METHODS)}.")
@@ -59,7 +57,7 @@ def build_space(
 
     word = pl.col("word")
     counted = corpus.joined.words.select("word", frequency="occurrences", occurrences="occurrences")
-    lexicon = word_table(space)
+    lexicon = space.word_table()
     if "occurrences" not in lexicon:
         lexicon = (
             lexicon.select("word").join(counted, "word", "left", maintain_order="left").hstack(lexicon.drop("word"))
@@ -72,11 +70,10 @@ def build_space(
         has_parts = set(found["compound"])
         glosses = [corpus.wordnet.gloss(w, senses=2 if w in has_parts else 1) for w in lexicon["word"]]
         lexicon = lexicon.with_columns(gloss=pl.Series(glosses, dtype=pl.String))
-    space.name = name or f"{corpus.name} ({method.name})"
-    space.lexicon, space.compounds = lexicon, found if len(found) else None
     about = {"corpus": corpus.name, "language": corpus.language, "tokens": corpus.size, "min_count": corpus.min_count}
-    space.provenance = about | method.settings | space.provenance | (provenance or {})
-    return space
+    about |= {"corpus_sha256": corpus.tokens.sha256} | method.settings | space.provenance | (provenance or {})
+    name, listed = name or f"{corpus.name} ({method.name})", found if len(found) else None
+    return space.changed(source, name=name, lexicon=lexicon, compounds=listed, provenance=about)
 
 
 def method_named(name: str, language: str, **settings: Any) -> Method:

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from compoundlab.corpus.encoding import Ints, runs
-from compoundlab.corpus.languages import Language
+from compoundlab.corpus.languages import Rules
 from compoundlab.corpus.matching import Matcher
 from compoundlab.corpus.tokens import Shard, Tokens
 
@@ -12,7 +12,7 @@ ENOUGH_SHARDS = 8  # a frequent word's lines are drawn from this many
 
 
 def concordance(
-    tokens: Tokens, types: pl.DataFrame, language: Language, wanted: pl.DataFrame, n: int, width: int
+    tokens: Tokens, types: pl.DataFrame, language: Rules, wanted: pl.DataFrame, n: int, width: int
 ) -> pl.DataFrame:
     """Up to ``n`` occurrences, evenly spread: left, match, right, source, year."""
     matcher, forms = Matcher(types, wanted, language, strict=False), types["form"]

@@ -2,30 +2,29 @@
 
 import copy
 import hashlib
-import os
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from compoundlab.corpus import concordance, counting, discovery, listing, paths, work
+from compoundlab import cache
+from compoundlab.corpus import concordance, counting, discovery, listing, paths
 from compoundlab.corpus.english import English
 from compoundlab.corpus.german import German
 from compoundlab.corpus.joining import Joined
-from compoundlab.corpus.languages import CLASSES, Language
-from compoundlab.corpus.sources import TAGGED, Source, corpus_files, source_name
+from compoundlab.corpus.languages import CLASSES, Rules
+from compoundlab.corpus.sources import TAGGED, Texts, corpus_files, source_name
 from compoundlab.corpus.spans import Span
 from compoundlab.corpus.tokens import Tokens
-from compoundlab.datasets.wordnet import WordNet
 from compoundlab.errors import InputError, check_choice, check_whole
-from compoundlab.origins import recorded
+from compoundlab.source import called, with_source
 from compoundlab.spaces.vocabulary import MAX_TYPED
-from compoundlab.spelling import check_language, pieces, token
-from compoundlab.storage import cache_folder, prune, write_bytes
+from compoundlab.storage import write_bytes
+from compoundlab.words.spelling import Language, pieces, token
+from compoundlab.words.wordnet import WordNet
 from compoundlab.workers import Workers, check_workers
 
 LANGUAGES = {"en": English, "de": German}
@@ -41,10 +40,9 @@ class Corpus:
     ``executor`` says where shards are worked on, and ``work`` where they are kept, by default in the cache.
     """
 
-    @recorded
     def __init__(
         self,
-        source: Source,
+        source: Texts,
         *,
         language: str = "en",
         compounds: listing.Listed | None = None,
@@ -56,7 +54,8 @@ class Corpus:
         executor: Workers | None = None,
         work: str | Path | None = None,
     ) -> None:
-        check_language(language)
+        self.source = called(Corpus.__init__, locals())
+        Language(language)
         check_whole("min_count", min_count, 1)
         check_workers(executor)
         self.files, self.name = corpus_files(source, format), source_name(source)
@@ -70,24 +69,23 @@ class Corpus:
             raise InputError(f"The tagger {tagger} is for {own[1]}, and the corpus's language is {language}.")
         self.language, self.min_count, self.executor = language, min_count, executor
         self._tagging = (None if tagger is None else str(tagger)), parse
-        self._rules = LANGUAGES.get(language, Language)(language)
+        self._rules = LANGUAGES.get(language, Rules)(language)
         self.wordnet = WordNet(wordnet) if isinstance(wordnet, str | Path) else wordnet
         self._given = listing.given(compounds, self.wordnet, self._rules)
         self.work = _cached(self.files) if work is None else Path(work).expanduser().absolute()
 
     @classmethod
-    @recorded
     def of(cls, lines: Sequence[str], name: str = "sentences", min_count: int = 1, **options: Any) -> Corpus:
         """A small corpus from a list of sentences. The options are those of `Corpus`."""
         lines = [lines] if isinstance(lines, str) else list(lines)
         if not all(isinstance(line, str) for line in lines):
             raise InputError("Corpus.of takes a list of strings.")
         text = "\n".join(lines).encode(errors="replace")
-        file = cache_folder() / "corpora" / hashlib.sha256(text).hexdigest()[:16] / "sentences.txt"
+        file = cache.cache_folder() / "corpora" / hashlib.sha256(text).hexdigest()[:16] / "sentences.txt"
         if not file.exists():
             write_bytes(file, text)
         corpus = cls(file, min_count=min_count, **{"work": file.parent, **options})
-        corpus.name = name
+        corpus.name, corpus.source = name, called(Corpus.of, locals())
         return corpus
 
     def __repr__(self) -> str:
@@ -102,12 +100,12 @@ class Corpus:
 
     @cached_property
     def types(self) -> pl.DataFrame:
-        step = work.Step(self.work, "types", self.tokens.key)
-        return step.once(lambda: {"types": self._rules.describe(self.tokens)})["types"]
+        step = cache.Step(self.work, "types", self.tokens.key)
+        return step.once(lambda: {"types": self._rules.describe(self.tokens.types, self.tokens.shards)})["types"]
 
     @cached_property
     def joined(self) -> Joined:
-        joined = Joined(self.tokens, self.types, self.listed, self._rules, self.min_count, self.work)
+        joined = Joined(self.tokens, self.types, self.listed, self._rules, self.min_count, self.work, self.executor)
         if not joined.size:
             raise InputError(f"No word occurs {self.min_count} times in {self.name}. Lower min_count.")
         return joined
@@ -133,7 +131,6 @@ class Corpus:
         found = [self.discover()] if self.has_classes else []
         return listing.with_families(listing.with_frequencies(self.attested, self.joined.words), *found)
 
-    @recorded
     def discover(
         self,
         modifiers: str | Sequence[str] = "noun",
@@ -147,6 +144,7 @@ class Corpus:
 
         A candidate is a word of one of the classes ``modifiers`` and a noun. In German the splitter finds them.
         """
+        source = called(Corpus.discover, locals())
         classes = [modifiers] if isinstance(modifiers, str) else list(modifiers)
         for name in classes:
             check_choice("word class", name, CLASSES.categories.to_list())
@@ -156,15 +154,17 @@ class Corpus:
         self._rules.check_spelling(self.types, self.name)
         least = discovery.SIGNIFICANT if significant else None
 
-        def find() -> work.Part:
+        def find() -> cache.Part:
             table = self._rules.closed_compounds(self.types, min_count)
             if table is None:
                 table = discovery.discover(self.tokens, self.types, classes, head_first, min_count, least)
             return {"found": listing.with_families(table)}
 
-        step = work.Step(self.work, "found", self.tokens.key, classes, head_first, min_count, least)
+        step = cache.Step(self.work, "found", self.tokens.key, classes, head_first, min_count, least)
         found = step.once(find)["found"]
-        return found.sort(measure, "compound", descending=[True, False]) if measure in found else found
+        return with_source(
+            found.sort(measure, "compound", descending=[True, False]) if measure in found else found, source
+        )
 
     def concordance(self, text: str, n: int = 10, width: int = 12) -> pl.DataFrame:
         """Up to ``n`` occurrences of a word or any compound, with ``width`` tokens on each side.
@@ -182,9 +182,15 @@ class Corpus:
         self, window: int = 5, contexts: str = "all", most_frequent: int | None = None, side: str = "both"
     ) -> counting.Cooccurrences:
         """How often each word has each context. The options are those of `Counts`."""
-        return counting.count(self, counting.Contexts(window, contexts, most_frequent, side))
+        return self.counted(counting.Contexts(window, contexts, most_frequent, side))
 
-    @recorded
+    def counted(self, settings: counting.Contexts) -> counting.Cooccurrences:
+        if settings.contexts == "dependencies":
+            self.require_parse("Dependency contexts")
+        elif settings.contexts != "all":
+            self.require_classes(f"Contexts of {settings.contexts}")
+        return counting.count(self.joined, settings)
+
     def paths(
         self, pairs: pl.DataFrame | Sequence[tuple[str, str]], max_edges: int = 4, satellites: bool = False
     ) -> pl.DataFrame:
@@ -194,14 +200,13 @@ class Corpus:
         """
         check_whole("max_edges", max_edges, 1, paths.MAX_EDGES)
         self.require_parse("Paths")
-        return paths.paths(self, pairs, max_edges, satellites)
+        return with_source(paths.paths(self.joined, pairs, max_edges, satellites), called(Corpus.paths, locals()))
 
     @property
     def years(self) -> pl.DataFrame:
         """The number of ``words`` in each ``year``, which is null for undated text."""
         return self.tokens.years.group_by("year").agg(pl.sum("words")).sort("year", nulls_last=True)
 
-    @recorded
     def between(self, first: int, last: int, share: float = 1) -> Corpus:
         """The text of these years as a corpus, or a random ``share`` of its lines. It joins this one's compounds."""
         check_whole("first", first, 0)
@@ -215,12 +220,13 @@ class Corpus:
             vars(part).pop(name, None)
         types = self.types.with_columns(occurrences=occurrences, named=named)
         vars(part).update(tokens=span, types=types, listed=self.attested, name=f"{self.name} {first}–{last}")
+        part.source = called(Corpus.between, locals())
         return part
 
     def clear(self) -> None:
         """Delete the steps on disk."""
-        work.clear(self.work)
-        for name in ("tokens", "joined"):
+        cache.clear(self.work)
+        for name in ("tokens", "types", "listed", "joined", "attested", "compounds"):
             vars(self).pop(name, None)
 
     def require_classes(self, job: str, advice: str = "") -> None:
@@ -250,8 +256,6 @@ class Corpus:
 
 def _cached(files: Sequence[Any]) -> Path:
     """The corpus's folder in the cache, from which corpora that were last used long ago are dropped."""
-    folder = cache_folder() / "corpora" / work.digest([str(file.path) for file in files])
-    with suppress(OSError):
-        os.utime(folder)
-    prune((other for other in folder.parent.glob("*") if other != folder), KEPT_BYTES)
+    folder = cache.cache_folder() / "corpora" / cache.digest([str(file.path) for file in files])
+    cache.make_room(folder, "*", KEPT_BYTES)
     return folder

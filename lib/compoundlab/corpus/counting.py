@@ -5,22 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from compoundlab.cache import Part, Step
 from compoundlab.corpus import pairs
 from compoundlab.corpus.encoding import Ints, distinct
-from compoundlab.corpus.joining import CLASS_NAMES, Text
+from compoundlab.corpus.joining import CLASS_NAMES, Joined, Text
 from compoundlab.corpus.languages import NAME_MARK
-from compoundlab.corpus.work import Part, Step
 from compoundlab.errors import InputError, UnknownWord, check_choice, check_whole
 from compoundlab.spaces.vocabulary import Vocabulary
-
-if TYPE_CHECKING:
-    from compoundlab.corpus.corpus import Corpus
 
 CLASSES_OF = {
     "nouns": ("noun",),
@@ -106,40 +102,38 @@ class Cooccurrences:
         )
 
 
-def count(corpus: Corpus, settings: Contexts) -> Cooccurrences:
+def count(joined: Joined, settings: Contexts) -> Cooccurrences:
     """Each shard is counted by a worker and stored. Then they are added up."""
-    words = corpus.words["word"]
+    words = joined.words["word"][: joined.size]
     if settings.contexts == "dependencies":
-        matrix, contexts = _links(corpus, settings)
+        matrix, contexts = _links(joined, settings)
     else:
-        matrix, contexts = _window(corpus, settings)
+        matrix, contexts = _window(joined, settings)
     labels = [label.replace(NAME_MARK, " (name)") for label in contexts]
     return Cooccurrences(matrix, words.to_list(), labels)
 
 
 def _summed(
-    corpus: Corpus, settings: Contexts, shape: tuple[int, int], job: Callable[[Text], partial[Part]]
+    joined: Joined, settings: Contexts, shape: tuple[int, int], job: Callable[[Text], partial[Part]]
 ) -> csr_array:
-    joined = corpus.joined
-    step = Step(corpus.work, "counts", joined.key, settings)
-    step.drop_older_siblings()
-    parts = step.each("Counting", len(joined), lambda number: job(joined[number]), corpus.executor)
+    step = Step(joined.work, "counts", joined.key, settings)
+    step.make_room()
+    parts = step.each("Counting", len(joined), lambda number: job(joined[number]), joined.workers)
     return pairs.total(pairs.as_matrix(part, shape) for part in parts)
 
 
-def _window(corpus: Corpus, settings: Contexts) -> tuple[csr_array, pl.Series]:
-    joined, size = corpus.joined, corpus.joined.size
+def _window(joined: Joined, settings: Contexts) -> tuple[csr_array, pl.Series]:
+    size = joined.size
     is_context = np.ones(len(CLASS_NAMES), bool)
     chosen = np.arange(size)
     if settings.contexts != "all":
-        corpus.require_classes(f"Contexts of {settings.contexts}")
         is_context = np.isin(CLASS_NAMES, CLASSES_OF[settings.contexts])
         uses = np.zeros(len(joined.words), np.int64)
         for text in joined.texts("Choosing contexts"):
             np.add.at(uses, text.words[is_context[text.classes]], 1)
-        chosen = np.argsort(-uses[:size], kind="stable")[: np.count_nonzero(uses[:size] >= corpus.min_count)]
+        chosen = np.argsort(-uses[:size], kind="stable")[: np.count_nonzero(uses[:size] >= joined.min_count)]
         if not len(chosen):
-            raise InputError(f"None of the {settings.contexts} in {corpus.name} occurs {corpus.min_count} times.")
+            raise InputError(f"None of the {settings.contexts} in the corpus occurs {joined.min_count} times.")
     chosen = chosen[: settings.most_frequent]
     row, column = np.full((2, len(joined.words)), -1, np.int32)
     row[:size], column[chosen] = np.arange(size), np.arange(len(chosen))
@@ -157,14 +151,13 @@ def _window(corpus: Corpus, settings: Contexts) -> tuple[csr_array, pl.Series]:
             contexts[~is_context[text.classes]] = -1
         return partial(pairs.count_window, words, contexts, text.lines, shape, distances, settings.harmonic)
 
-    matrix = _summed(corpus, settings, shape, job)
+    matrix = _summed(joined, settings, shape, job)
     return pairs.add(matrix, matrix.T.tocsr()) if is_mirrored else matrix, joined.words["word"][chosen]
 
 
-def _links(corpus: Corpus, settings: Contexts) -> tuple[csr_array, pl.Series]:
+def _links(joined: Joined, settings: Contexts) -> tuple[csr_array, pl.Series]:
     """In *eat cake*, eat has the context ``obj→cake``, and cake has ``obj←eat``."""
-    corpus.require_parse("Dependency contexts")
-    size, names = corpus.joined.size, corpus.types["relation"].fill_null("dep")
+    size, names = joined.size, joined.types["relation"].fill_null("dep")
     relation, firsts = distinct(names)
     shape = size, 2 * len(firsts) * size
     if shape[1] >= 2**31:
@@ -177,13 +170,13 @@ def _links(corpus: Corpus, settings: Contexts) -> tuple[csr_array, pl.Series]:
         contexts = np.concatenate([first + lower, first + size + upper])
         return partial(pairs.count_links, np.concatenate([upper, lower]), contexts, shape)
 
-    matrix = _summed(corpus, replace(settings, most_frequent=None, window=1), shape, job)
+    matrix = _summed(joined, replace(settings, most_frequent=None, window=1), shape, job)
     used, columns = np.unique(matrix.indices, return_inverse=True)
     uses = np.bincount(columns, matrix.data)
-    order: Ints = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses >= corpus.min_count)][
+    order: Ints = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses >= joined.min_count)][
         : settings.most_frequent
     ]
     matrix = csr_array((matrix.data, columns.astype(np.int32), matrix.indptr), (size, len(used)))[:, order]
     matrix.sort_indices()
     kind, word = np.divmod(used[order], size)
-    return matrix, names[firsts[kind // 2]] + pl.Series(["→", "←"])[kind % 2] + corpus.words["word"][word]
+    return matrix, names[firsts[kind // 2]] + pl.Series(["→", "←"])[kind % 2] + joined.words["word"][word]

@@ -8,7 +8,7 @@ import polars as pl
 from compoundlab.corpus.encoding import distinct
 from compoundlab.corpus.languages import NAME_MARK
 from compoundlab.corpus.tokens import Shard, Tokens
-from compoundlab.corpus.work import summed
+from compoundlab.words.tables import summed
 
 MEASURES = ("log_likelihood", "pmi", "lmi")
 SIGNIFICANT = 10.83  # the log-likelihood ratio at p = 0.001

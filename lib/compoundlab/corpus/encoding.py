@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from compoundlab.corpus import tagged
-from compoundlab.corpus.languages import Language
+from compoundlab.corpus.languages import Rules
 from compoundlab.corpus.reading import Passage
 from compoundlab.corpus.sources import TAGGED
 
@@ -18,7 +18,7 @@ Ints = NDArray[np.integer]
 FEATURES = ("form", "lemma", "tag", "relation")
 
 
-def encode(block: list[Passage], language: Language, tagger: str | None, parse: bool) -> dict[str, Any]:
+def encode(block: list[Passage], language: Rules, tagger: str | None, parse: bool) -> dict[str, Any]:
     """``types``, the ``ids`` of the tokens, where ``lines`` and ``documents`` start, and each token's governor."""
     lines: Ints
     format = block[0].file.format
@@ -77,7 +77,7 @@ def runs(starts: Ints, lengths: Ints) -> Ints:
     return np.cumsum(steps, out=steps)[:-1]
 
 
-def _split(texts: list[str], language: Language) -> tuple[pl.Series, Ints, Ints, Ints]:
+def _split(texts: list[str], language: Rules) -> tuple[pl.Series, Ints, Ints, Ints]:
     """Cutting at spaces is cheap, so the language's rules are applied only to the distinct chunks."""
     cut = pl.Series([" \n " + text.replace("\n", " \n ") for text in texts]).str.split(" ")
     chunks = cut.explode()

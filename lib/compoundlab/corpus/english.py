@@ -2,11 +2,10 @@
 
 import polars as pl
 
-from compoundlab.corpus.languages import CLASSES, LETTERS, NAME_MARK, Language
-from compoundlab.corpus.tokens import Tokens
+from compoundlab.corpus.languages import CLASSES, LETTERS, NAME_MARK, Rules, Shards
 from compoundlab.errors import InputError
-from compoundlab.spelling import plurals
 from compoundlab.storage import shipped
+from compoundlab.words.spelling import plurals
 
 # With one of these, two words are a compound only when hyphenated or in capitals: a has-been, vitamin A.
 _FUNCTION_WORDS = frozenset(
@@ -25,14 +24,14 @@ _ENDINGS = {
 }
 
 
-class English(Language):
+class English(Rules):
     word_pattern = rf"{LETTERS}(?:['’](?:[\p{{L}}&&[^sS]]\p{{L}}*|[sS]\p{{L}}+))?|['’][sS]\b"
     inflects_modifiers = False
     capitalises_only_names = True
 
-    def describe(self, tokens: Tokens) -> pl.DataFrame:
+    def describe(self, types: pl.DataFrame, shards: Shards) -> pl.DataFrame:
         """Where *Apple* stands inside a sentence it becomes ``apple/name``, so that it does not colour *apple*."""
-        types = super().describe(tokens)
+        types = super().describe(types, shards)
         if not types["pos"].count():
             types = _with_usual_classes(types)
         word, named = pl.col("word"), pl.col("named")

@@ -11,15 +11,13 @@ from torch.nn.functional import normalize
 from compoundlab.corpus.pictures import Pictures
 from compoundlab.datasets.catalogue import load_space
 from compoundlab.errors import InputError, check_choice
-from compoundlab.origins import recorded
-from compoundlab.spaces.files import word_table
+from compoundlab.source import called
 from compoundlab.spaces.space import Space
 
 FILTERS = ("dispersion", "clustering", "norm")
 MAX_CLUSTERED = 2000  # pictures of one word
 
 
-@recorded
 def fuse(
     space: str | Path | Space,
     pictures: Pictures,
@@ -36,6 +34,7 @@ def fuse(
     The threshold is by default the median. The lexicon gains ``pictures``, the number used, and ``dispersion``.
     """
     space = load_space(space)
+    source = called(fuse, locals())
     if not isinstance(pictures, Pictures):
         raise InputError("pictures is what encode_pictures returns.")
     if filter is not None:
@@ -67,7 +66,7 @@ def fuse(
     for row, group in groups.items():
         visual[row] = normalize(group.mean(0), dim=0)
     rows = range(len(space))
-    lexicon = word_table(space).drop("length", strict=False)
+    lexicon = space.word_table().drop("length", strict=False)
     return Space(
         space.words,
         torch.cat([space.vectors, visual], 1),
@@ -80,7 +79,8 @@ def fuse(
         compounds=space.compounds,
         provenance={**space.provenance, "unnormalised": False, "pictures": pictures.model, "filter": filter},
         copy=False,
-    )
+        device=space.device,
+    ).changed(source)
 
 
 def dispersion(vectors: Tensor) -> float:

@@ -6,11 +6,10 @@ import numpy as np
 import polars as pl
 
 from compoundlab.corpus.german_forms import IRREGULAR
-from compoundlab.corpus.languages import CLASSES, LETTERS, Language
-from compoundlab.corpus.tokens import Tokens
-from compoundlab.datasets.german.lexicon import embedded_lexicon
-from compoundlab.datasets.german.splitting import find_compounds, noun_lemma
+from compoundlab.corpus.languages import CLASSES, LETTERS, Rules, Shards
 from compoundlab.progress import tracked
+from compoundlab.words.german.lexicon import embedded_lexicon
+from compoundlab.words.german.splitting import find_compounds, noun_lemma
 
 # A capital doesn't tell a noun from a name, but an article or a declined adjective before it mostly does.
 _BEFORE_NOUN = r"^(d(er|ie|as|es|em|en)|ein|kein|sein|ihr|[iav]o?m|zu[mr]|beim|ins|\p{Ll}{2,}e[mnrs]?)$"
@@ -20,7 +19,7 @@ _PARTICIPLE = re.compile(
 NAME_SHARE = 0.75
 
 
-class German(Language):
+class German(Rules):
     word_pattern = rf"{LETTERS}(?:-{LETTERS})*"
 
     def split(self, chunks: pl.Series) -> pl.Series:
@@ -42,14 +41,14 @@ class German(Language):
     def cased(self, word: pl.Expr) -> pl.Expr:
         return word
 
-    def describe(self, tokens: Tokens) -> pl.DataFrame:
-        types = super().describe(tokens)
+    def describe(self, types: pl.DataFrame, shards: Shards) -> pl.DataFrame:
+        types = super().describe(types, shards)
         word, occurrences = pl.col("word"), pl.col("occurrences")
         if not types["lemma"].count():
             types = _lemmatised(types)
         if not types["tag"].count():
             listed = embedded_lexicon().words.filter(pos="noun")["lemma"].implode()
-            types = types.with_columns(bare=_without_article(types, tokens))
+            types = types.with_columns(bare=_without_article(types, shards))
             is_bare = pl.col("bare").sum().over("word")
             is_name = ~word.is_in(listed) & (is_bare > NAME_SHARE * occurrences.sum().over("word"))
             pos = pl.when((pl.col("pos") == "noun") & is_name).then(pl.lit("name")).otherwise("pos")
@@ -107,11 +106,11 @@ def _lemmatised(types: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _without_article(types: pl.DataFrame, tokens: Tokens) -> np.ndarray:
+def _without_article(types: pl.DataFrame, shards: Shards) -> np.ndarray:
     announces = types["key"].str.contains(_BEFORE_NOUN).fill_null(False).to_numpy()
     is_quote = types["form"].str.contains(r"^ ?[\p{Pi}\p{Pf}\p{Ps}\"]$").to_numpy()
     counts = types["occurrences"].to_numpy().copy()
-    for shard in tokens.shards("Finding names"):
+    for shard in shards("Finding names"):
         ids = shard.ids[~is_quote[shard.ids]]
         np.subtract.at(counts, ids[1:][announces[ids[:-1]]], 1)
     return counts

@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from compoundlab.cache import Part, Step, digest
 from compoundlab.corpus.encoding import Ints, distinct, runs
-from compoundlab.corpus.languages import CLASSES, NAME_MARK, Language
+from compoundlab.corpus.languages import CLASSES, NAME_MARK, Rules
 from compoundlab.corpus.matching import Matcher, Matches
 from compoundlab.corpus.tokens import Shard, Tokens
-from compoundlab.corpus.work import Part, Step, digest
 from compoundlab.progress import tracked
-from compoundlab.workers import THREADS
+from compoundlab.workers import THREADS, Workers
 
 CLASS_NAMES = CLASSES.categories.to_list()
 
@@ -79,11 +79,13 @@ class Joined:
         tokens: Tokens,
         types: pl.DataFrame,
         compounds: pl.DataFrame,
-        language: Language,
+        language: Rules,
         min_count: int,
         work: Path,
+        workers: Workers | None,
     ) -> None:
-        self._tokens = tokens
+        self._tokens, self.types, self.min_count, self.work, self.workers = tokens, types, min_count, work, workers
+        self.language = language.code
         self.key = digest(tokens.key, compounds.select("modifier", "head", "compound").rows(), min_count)
         self._step = Step(work, "joined", self.key)
         self._classes = types["pos"].fill_null("other").to_physical().to_numpy()
@@ -111,7 +113,7 @@ class Joined:
         found = Matches(**self._step.load(number))
         return without_overlaps(found.where(self._attested[found.compound]), self._needy)
 
-    def _survey(self, types: pl.DataFrame, compounds: pl.DataFrame, language: Language, min_count: int) -> Part:
+    def _survey(self, types: pl.DataFrame, compounds: pl.DataFrame, language: Rules, min_count: int) -> Part:
         matcher = Matcher(types, compounds, language)
 
         def find(number: int) -> Part:

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import polars as pl
 
 from compoundlab.corpus.tagged import word_class
 
-if TYPE_CHECKING:
-    from compoundlab.corpus.tokens import Tokens
-
+Shards = Callable[[str], Iterator[Any]]  # goes through the corpus, showing the name of the task
 CLASSES = pl.Enum(["other", "noun", "name", "verb", "adjective", "adverb"])
 LETTERS = r"\p{L}[\p{L}\p{M}\x{200c}\x{200d}]*"
 NUMBER = r"\p{N}[\p{L}\p{N}]*(?:[.,]\p{N}+)*"
 NAME_MARK = "/name"
 
 
-class Language:
+class Rules:
     """Words are what stands between spaces and punctuation, in lower case. A tagged corpus gives lemmas."""
 
     word_pattern = rf"\p{{L}}{{1,2}}['’]\b|{LETTERS}"  # huile d'olive
@@ -35,7 +34,7 @@ class Language:
         )
         return text.scatter(at, clean).str.extract_all(rf" ?(?:{self.word_pattern}|{NUMBER}|\S)")
 
-    def describe(self, tokens: Tokens) -> pl.DataFrame:
+    def describe(self, types: pl.DataFrame, shards: Shards) -> pl.DataFrame:
         """The types with what the rest needs to know of them.
 
         That is ``key``, under which compounds are looked for; ``word``, null for punctuation; its class ``pos``,
@@ -43,7 +42,7 @@ class Language:
         """
         bare = pl.col("form").str.strip_prefix(" ")
         lemma = pl.col("lemma").fill_null(bare)
-        types = tokens.types.lazy().with_columns(
+        found = types.lazy().with_columns(
             # A dash is no hyphen.
             key=pl.when(~pl.col("form").str.contains(r"^ [-_\u2010\u2011]$")).then(as_key(bare)),
             word=pl.when(bare.str.contains(r"^\p{L}") & lemma.str.contains(r"^\p{L}"))
@@ -55,7 +54,7 @@ class Language:
             upper=bare.str.contains(r"^\p{Lu}+$") & ~pl.col("initial"),
         )
         is_named = pl.col("capital") & ~pl.col("initial") & self.capitalises_only_names
-        return types.with_columns(singular="word", named=is_named * pl.col("occurrences")).collect()
+        return found.with_columns(singular="word", named=is_named * pl.col("occurrences")).collect()
 
     def check_spelling(self, types: pl.DataFrame, name: str) -> None:
         """Refuse text in another language, whose word classes would be nonsense."""

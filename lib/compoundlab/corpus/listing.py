@@ -5,20 +5,20 @@ from pathlib import Path
 
 import polars as pl
 
-from compoundlab.corpus.languages import Language
-from compoundlab.datasets.english import wordnet_compounds
-from compoundlab.datasets.german.splitting import noun_lemma, split_compound
-from compoundlab.datasets.tables import COLUMNS, check_table
-from compoundlab.datasets.wordnet import WordNet
+from compoundlab.corpus.languages import Rules
 from compoundlab.errors import InputError
-from compoundlab.spelling import pieces, singulars, token
+from compoundlab.words.english import wordnet_compounds
+from compoundlab.words.german.splitting import noun_lemma, split_compound
+from compoundlab.words.spelling import pieces, singulars, token
+from compoundlab.words.tables import COLUMNS, check_table
+from compoundlab.words.wordnet import WordNet
 
 Listed = str | Path | pl.DataFrame | Sequence[str]
 MAX_WORDS = 5
 _SCHEMA = dict.fromkeys(COLUMNS, pl.String)
 
 
-def given(compounds: Listed | None, wordnet: WordNet | None, language: Language) -> pl.DataFrame | None:
+def given(compounds: Listed | None, wordnet: WordNet | None, language: Rules) -> pl.DataFrame | None:
     """One row a compound, spelled as the joined text spells it."""
     if isinstance(compounds, str | Path):
         if len(str(compounds).split()) == 2 and not Path(compounds).suffix:
@@ -45,7 +45,7 @@ def merged(tables: list[pl.DataFrame]) -> pl.DataFrame:
     return pl.concat(tables, how="diagonal").unique("compound", keep="first").sort("compound")
 
 
-def _parts(text: str, language: Language) -> tuple[str, str, str]:
+def _parts(text: str, language: Rules) -> tuple[str, str, str]:
     words = pieces(text) if isinstance(text, str) else []
     parts = split_compound(words[0]) if language.code == "de" and len(words) == 1 else words
     if parts is None or len(parts) != 2:
@@ -53,7 +53,7 @@ def _parts(text: str, language: Language) -> tuple[str, str, str]:
     return parts[0], parts[1], text
 
 
-def spelled(text: str, types: pl.DataFrame, language: Language) -> pl.DataFrame:
+def spelled(text: str, types: pl.DataFrame, language: Rules) -> pl.DataFrame:
     """A typed word or compound, and its citation form if it may be inflected, as rows of a compound table."""
     forms = [text]
     if language.code == "de":

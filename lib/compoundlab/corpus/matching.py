@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from compoundlab.corpus.encoding import Ints, distinct
-from compoundlab.corpus.languages import Language, as_key
+from compoundlab.corpus.languages import Rules, as_key
 from compoundlab.corpus.tokens import Shard
 
 
@@ -32,7 +32,7 @@ class Matcher:
     ``strict``, the words match even where they are a name or no compound.
     """
 
-    def __init__(self, types: pl.DataFrame, compounds: pl.DataFrame, language: Language, strict: bool = True) -> None:
+    def __init__(self, types: pl.DataFrame, compounds: pl.DataFrame, language: Rules, strict: bool = True) -> None:
         spellings, length = _spellings(compounds, language, bool(types["tag"].count())), pl.col("keys").list.len()
         alone, spellings = spellings.filter(length == 1), spellings.filter(length > 1)
         single = alone["keys"].list.first(), alone["row"]
@@ -96,7 +96,7 @@ class Matcher:
             start, end, state = start[alive], end[alive], state[alive]
 
 
-def _spellings(compounds: pl.DataFrame, language: Language, is_tagged: bool) -> pl.DataFrame:
+def _spellings(compounds: pl.DataFrame, language: Rules, is_tagged: bool) -> pl.DataFrame:
     """The ``keys`` of each spelling, its compound's ``row``, and whether it ``needs_mark``."""
     words, form = pl.col("words"), pl.col("form")
     table = compounds.select(as_key(pl.col("modifier", "head", "compound")), row=pl.int_range(pl.len(), dtype=pl.Int32))

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
+from compoundlab.cache import Part
 from compoundlab.corpus.encoding import Ints
-from compoundlab.corpus.work import Part
 from compoundlab.memory import check_room, free_main_memory
 
 PAIRS_AT_ONCE = 2**25

@@ -5,19 +5,16 @@ from __future__ import annotations
 import warnings
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
-from compoundlab.corpus.joining import CLASS_NAMES
+from compoundlab.cache import Part, Step
+from compoundlab.corpus.joining import CLASS_NAMES, Joined
 from compoundlab.corpus.languages import NAME_MARK
-from compoundlab.corpus.work import Part, Step, summed
 from compoundlab.errors import InputError
 from compoundlab.spaces.vocabulary import Vocabulary
-
-if TYPE_CHECKING:
-    from compoundlab.corpus.corpus import Corpus
+from compoundlab.words.tables import summed
 
 MAX_EDGES = 8
 # They hang off a path's ends, and tell *cats and other animals* from *cats and dogs*.
@@ -26,9 +23,9 @@ _KEY = ("x", "y", "path")
 
 
 def paths(
-    corpus: Corpus, pairs: pl.DataFrame | Sequence[tuple[str, str]], max_edges: int, satellites: bool
+    joined: Joined, pairs: pl.DataFrame | Sequence[tuple[str, str]], max_edges: int, satellites: bool
 ) -> pl.DataFrame:
-    joined, relations, wanted = corpus.joined, corpus.types["relation"], _spelled(corpus, pairs)
+    relations, wanted = joined.types["relation"], _spelled(joined, pairs)
 
     def job(number: int) -> partial[Part]:
         text = joined[number]
@@ -37,24 +34,24 @@ def paths(
         words = pl.DataFrame({**columns, "relation": relations[types].fill_null("dep"), "governor": governors})
         return partial(_in_shard, words, wanted, max_edges, SATELLITES if satellites else ())
 
-    step = Step(corpus.work, "paths", joined.key, wanted.rows(), max_edges, satellites)
-    step.drop_older_siblings()
-    parts = step.each("Finding paths", len(joined), job, corpus.executor)
+    step = Step(joined.work, "paths", joined.key, wanted.rows(), max_edges, satellites)
+    step.make_room()
+    parts = step.each("Finding paths", len(joined), job, joined.workers)
     return summed((part["paths"] for part in parts), *_KEY).sort(
         "x", "y", "count", "path", descending=[False, False, True, False]
     )
 
 
-def _spelled(corpus: Corpus, pairs: pl.DataFrame | Sequence[tuple[str, str]]) -> pl.DataFrame:
+def _spelled(joined: Joined, pairs: pl.DataFrame | Sequence[tuple[str, str]]) -> pl.DataFrame:
     """The pairs as x and y, in the corpus's spelling."""
     rows = [row[:2] for row in pairs.rows()] if isinstance(pairs, pl.DataFrame) else list(pairs)
     if not all(isinstance(row, tuple | list) and len(row) == 2 for row in rows):
         raise InputError("pairs is a table of two columns, or a list such as [('cake', 'apple')].")
-    known = Vocabulary([word for word in corpus.joined.words["word"] if not word.endswith(NAME_MARK)])
+    known = Vocabulary([word for word in joined.words["word"] if not word.endswith(NAME_MARK)], joined.language)
     typed = {word for row in rows for word in row}
     found = {word: known.words[at] for word in typed if (at := known.find(word)) is not None}
     if missing := sorted(typed - found.keys()):
-        warnings.warn(f"{corpus.name} lacks {len(missing):,} of the words: {', '.join(missing[:10])}", stacklevel=5)
+        warnings.warn(f"The corpus lacks {len(missing):,} of the words: {', '.join(missing[:10])}", stacklevel=4)
     spelled = {(found[x], found[y]) for x, y in rows if x in found and y in found}
     return pl.DataFrame(sorted(spelled), {"x": str, "y": str}, orient="row")
 

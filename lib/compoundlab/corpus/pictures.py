@@ -12,11 +12,10 @@ import polars as pl
 import torch
 from torch import Tensor
 
-from compoundlab.corpus.work import Part, Step
+from compoundlab.cache import Part, file_hash, result_step
 from compoundlab.errors import InputError
-from compoundlab.origins import recorded
 from compoundlab.pretrained import encoding, load_pretrained, model_state
-from compoundlab.storage import cache_folder
+from compoundlab.source import Source, called
 from compoundlab.workers import HERE
 
 MODEL = "facebook/dinov2-small"
@@ -29,18 +28,19 @@ class Pictures:
     table: pl.DataFrame  # word, file
     vectors: Tensor  # one for each row
     model: str
+    source: Source | None = None
 
     def __repr__(self) -> str:
         files, words = (self.table[name].n_unique() for name in ("file", "word"))
         return f"<Pictures: {files:,} of {words:,} words, encoded by {self.model}>"
 
 
-@recorded
 def encode_pictures(folder: str | Path, labels: pl.DataFrame | None = None, model: str | Path = MODEL) -> Pictures:
     """The pictures in a folder, each of the word that its subfolder is named after, or else itself: ``cake_2.jpg``.
 
     ``labels`` (file, word) says otherwise. Its files are relative to the folder, and may have several words.
     """
+    source = called(encode_pictures, locals())
     folder, model = Path(folder).expanduser(), str(model)
     if not folder.is_dir():
         raise InputError(f"There is no folder {folder}.")
@@ -55,13 +55,12 @@ def encode_pictures(folder: str | Path, labels: pl.DataFrame | None = None, mode
     files = [(folder / name).resolve() for name in names]
     if missing := [file for file in files if not file.is_file()]:
         raise InputError(f"There is no picture {missing[0]}.")
-    state = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    step = Step(cache_folder() / "pictures", "encoded", state, model_state(model))
-    step.drop_older_siblings()
+    step = result_step("pictures", [(file.suffix, file_hash(file)) for file in files], model_state(model))
+    step.make_room()
     batches = [files[first : first + BATCH] for first in range(0, len(files), BATCH)]
     parts = step.each("Encoding pictures", len(batches), lambda number: partial(_encode, batches[number], model), HERE)
     vectors = np.concatenate([part["vectors"] for part in parts])
-    return Pictures(table, torch.from_numpy(vectors[names.search_sorted(table["file"]).to_numpy()]), model)
+    return Pictures(table, torch.from_numpy(vectors[names.search_sorted(table["file"]).to_numpy()]), model, source)
 
 
 def _named(folder: Path) -> pl.DataFrame:

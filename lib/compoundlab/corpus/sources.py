@@ -27,7 +27,7 @@ SOTU = "sotu"
 _ENDING = re.compile(rf"\.({'|'.join(ENDINGS)})(\.gz|\.bz2|\.xz)?$", re.IGNORECASE)
 _ABOUT = re.compile(r"(README|LICEN[CS]E|COPYING)(\.\w+)?$", re.IGNORECASE)
 
-Source = str | Path | Sequence[str | Path]
+Texts = str | Path | Sequence[str | Path]
 
 
 class File(NamedTuple):
@@ -39,7 +39,7 @@ class File(NamedTuple):
         return _ENDING.sub("", self.path.name)
 
 
-def corpus_files(source: Source, format: str | None = None) -> list[File]:
+def corpus_files(source: Texts, format: str | None = None) -> list[File]:
     """The files that a path, a pattern or a list of them names. A file of unknown ending is plain text."""
     if format is not None:
         check_choice("format", format, FORMATS)
@@ -56,7 +56,7 @@ def corpus_files(source: Source, format: str | None = None) -> list[File]:
     return files
 
 
-def source_name(source: Source) -> str:
+def source_name(source: Texts) -> str:
     path = Path(source if isinstance(source, str | Path) else source[0]).expanduser().absolute()
     return _ENDING.sub("", (path if path.exists() or source == SOTU else path.parent).name)
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from compoundlab.cache import Part, Step, digest
 from compoundlab.corpus.encoding import runs
 from compoundlab.corpus.tokens import Shard, Tokens
-from compoundlab.corpus.work import Part, Step, digest
 from compoundlab.errors import InputError
 
 
@@ -16,7 +16,7 @@ class Span(Tokens):
 
     def __init__(self, whole: Tokens, first: int, last: int, share: float, work: Path) -> None:
         self._whole, self._years, self._share = whole, (first, last), share
-        self.key = digest(whole.key, first, last, share)
+        self.key, self.sha256 = digest(whole.key, first, last, share), whole.sha256
 
         def survey() -> Part:
             counts = np.zeros(len(whole.types), np.int64)

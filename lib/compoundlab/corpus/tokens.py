@@ -1,5 +1,6 @@
 """A corpus as shards of numbers on disk, which is read from its files only once."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import closing
 from functools import cached_property, partial
@@ -10,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from compoundlab.cache import Part, Step, digest, file_hash
 from compoundlab.corpus.encoding import FEATURES, Ints, are_words, encode, type_key
-from compoundlab.corpus.languages import Language
+from compoundlab.corpus.languages import Rules
 from compoundlab.corpus.reading import blocks
 from compoundlab.corpus.sources import File
-from compoundlab.corpus.work import Part, Step, digest
 from compoundlab.errors import InputError
 from compoundlab.progress import tracked
 from compoundlab.workers import Workers, results
@@ -34,14 +35,18 @@ class Tokens:
     """``types`` has form, lemma, tag, relation, initial and occurrences."""
 
     def __init__(
-        self, files: list[File], language: Language, tagger: str | None, parse: bool, work: Path, workers: Workers
+        self, files: list[File], language: Rules, tagger: str | None, parse: bool, work: Path, workers: Workers
     ) -> None:
-        state = [(*map(str, file), file.path.stat().st_size, file.path.stat().st_mtime_ns) for file in files]
+        hashes = [file_hash(file.path) for file in files]
+        self.sha256 = hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(hashes).encode()).hexdigest()
+        state = [tuple(map(str, file)) for file in files], self.sha256
         size = TAGGER_SHARD if tagger else SHARD
         self.key = digest(state, language.code, tagger, parse, size)
         self._step = Step(work, "tokens", self.key)
         jobs = (partial(encode, block, language, tagger, parse) for block in blocks(files, size))
-        whole = self._step.once(partial(self._read, jobs, workers, threads=tagger is None))
+        whole = self._step.get("whole")
+        if whole is None or not all(map(self._step.has, range(whole["length"][0]))):
+            self._step.offer("whole", whole := self._read(jobs, workers, threads=tagger is None))
         self.types: pl.DataFrame = whole["types"]
         self._length = int(whole["length"][0])
 
@@ -69,7 +74,7 @@ class Tokens:
     def _read(self, jobs: Iterator[partial[Part]], workers: Workers, threads: bool) -> Part:
         """Shards are taken in order, so a type has the same number however the work was spread."""
         index = _TypeIndex()
-        done = len(list(takewhile(self._step.has, count())))
+        done = len(list(takewhile(lambda at: self._step.has(at) and self._step.has(f"{at}-types"), count())))
         for number in range(done):
             index.add(self._step.load(f"{number}-types")["types"])
         with closing(results(islice(jobs, done, None), workers, threads)) as parts:

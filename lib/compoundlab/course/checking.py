@@ -4,7 +4,7 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from compoundlab.errors import InputError, check_choice
-from compoundlab.spelling import token
+from compoundlab.words.spelling import token
 
 if TYPE_CHECKING:
     from compoundlab.course.exercises import Exercise

@@ -10,8 +10,8 @@ import polars as pl
 import compoundlab as cl
 from compoundlab.composition.ranks import quartiles
 from compoundlab.compositionality.prediction import FUNCTIONS
-from compoundlab.compositionality.statistics import holm, spearman
 from compoundlab.datasets.paraphrases import weighted
+from compoundlab.stats import holm, spearman
 
 
 class Exercise(NamedTuple):

@@ -1,6 +1,5 @@
 """Spaces and compound tables by name or path."""
 
-import copy
 import re
 from functools import cache, lru_cache
 from pathlib import Path
@@ -9,18 +8,19 @@ from typing import Any
 import polars as pl
 import torch
 
-from compoundlab.datasets.coverage import cover
-from compoundlab.datasets.german.splitting import find_compounds
+from compoundlab.cache import file_hash
 from compoundlab.datasets.table_files import read_table
-from compoundlab.datasets.tables import COLUMNS, MIN_OCCURRENCES
 from compoundlab.device import get_device
 from compoundlab.errors import InputError, check_choice, check_whole
-from compoundlab.origins import recorded
-from compoundlab.spaces.files import is_saved_space, read_space
+from compoundlab.source import called, with_source
+from compoundlab.spaces.coverage import cover
+from compoundlab.spaces.files import is_saved_space, read_parts
 from compoundlab.spaces.pipelines import pipeline_folder, read_pipeline
 from compoundlab.spaces.space import KINDS, Space
-from compoundlab.spelling import check_language
 from compoundlab.storage import read_header, shipped
+from compoundlab.words.german.splitting import find_compounds
+from compoundlab.words.spelling import Language
+from compoundlab.words.tables import COLUMNS, MIN_OCCURRENCES
 
 EVERYDAY = {"en": "en-everyday", "de": "de-everyday"}
 WIKI = {"en": "en-wiki", "de": "de-wiki"}  # the paths, the paraphrases and the published scores are of these
@@ -38,11 +38,18 @@ def embedded_name(space: Space) -> str | None:
     return _fingerprints().get(space.fingerprint)
 
 
+def is_as_embedded(space: Space) -> bool:
+    """Whether it also has the embedded space's own compounds and counts."""
+    if (name := embedded_name(space)) is None:
+        return False
+    pairs = ((getattr(own, part) for own in (space, load_space(name))) for part in ("compounds", "lexicon"))
+    return all(theirs.equals(ours) if ours is not None else False for ours, theirs in pairs)
+
+
 def embedded_for(language: str) -> Space | None:
     return load_space(EVERYDAY[language]) if language in EVERYDAY else None
 
 
-@recorded
 def load_space(
     source: str | Path | Space | Any = DEFAULT_SPACE,
     *,
@@ -56,10 +63,13 @@ def load_space(
     ``compounds`` becomes the space's list. Without one, other tools' vectors get the compounds that their
     spelling shows, which in German the splitter finds. ``limit`` keeps only the first words.
     """
+    if isinstance(source, Space) and all(given is None for given in (compounds, language, kind, limit)):
+        return source
+    call = called(load_space, locals())
     if limit is not None:
         check_whole("limit", limit, 1)
     if language is not None:
-        check_language(language)
+        Language(language)
     if kind is not None:
         check_choice("kind of space", kind, KINDS)
     if isinstance(compounds, str | Path) and not _names_space(compounds):
@@ -67,19 +77,18 @@ def load_space(
     space, is_new = _open(source, limit)
     if limit is not None and limit < len(space):
         space = space.subset(torch.arange(limit))
-    if not is_new and compounds is None and language is None and kind is None:
-        return space
-    space = copy.copy(space)  # the vectors are shared
-    space.kind, space.provenance = kind or space.kind, space.provenance | ({"language": language} if language else {})
+    if kind not in (None, space.kind):
+        space = space.changed(kind=kind)
+    if language not in (None, space.provenance.get("language")):
+        space = space.changed(provenance=space.provenance | {"language": language})
     if compounds is not None:
         table = compounds if isinstance(compounds, pl.DataFrame) else load_compounds(compounds, language=space.language)
-        space.compounds = cover(space, table).spelled_as_in(space)
-    elif is_new or (language and space.compounds is None):
-        space.compounds = _evident_compounds(space)
-    return space
+        return space.changed(call.stating(table), compounds=cover(space, table).spelled_as_in(space))
+    if is_new or (language and space.compounds is None):
+        return space.changed(call, compounds=_evident_compounds(space))
+    return space.changed(call)
 
 
-@recorded
 def load_compounds(
     source: str | Path | Space = DEFAULT_SPACE, min_occurrences: int = MIN_OCCURRENCES, *, language: str | None = None
 ) -> pl.DataFrame:
@@ -88,15 +97,20 @@ def load_compounds(
     With ``language="de"``, a file may give a compound as one word, which is then split.
     """
     if not isinstance(source, Space) and not _names_space(source):
-        return read_table(_existing(source), language)
-    space = load_space(source)
+        path = _existing(source)
+        call = called(load_compounds, locals()).stating(files={"name": path.name, "sha256": file_hash(path)})
+        return with_source(read_table(path, language), call)
+    source = space = load_space(source)
+    call = called(load_compounds, locals())
     if space.compounds is None:
         raise InputError(f"The space {space.name} has no compounds. Give it a list: load_space(..., compounds=).")
     if space.lexicon is None:
-        return space.compounds
+        return with_source(space.compounds, call)
     known = space.lexicon.drop(set(space.lexicon.columns) & set(space.compounds.columns))
     table = space.compounds.join(known, left_on="compound", right_on="word", how="left", maintain_order="left")
-    return table.filter(pl.col("occurrences") >= min_occurrences) if "occurrences" in table.columns else table
+    return with_source(
+        table.filter(pl.col("occurrences") >= min_occurrences) if "occurrences" in table else table, call
+    )
 
 
 def _open(source: Any, limit: int | None) -> tuple[Space, bool]:
@@ -105,9 +119,9 @@ def _open(source: Any, limit: int | None) -> tuple[Space, bool]:
         return source, False
     if isinstance(source, str | Path):
         if source in embedded_spaces():
-            return _embedded(source, get_device()), False
+            return _unedited(_embedded, source), False
         if _is_pipeline(source):
-            return _pipeline(source, get_device()), False
+            return _unedited(_pipeline, source), False
         if is_saved_space(_existing(source)):
             return read_space(source), False
     from compoundlab.spaces.vector_files import Collected, read_vectors
@@ -132,9 +146,9 @@ def _evident_compounds(space: Space) -> pl.DataFrame | None:
         found = find_compounds(space.words)
     else:
         words = pl.Series("compound", space.words)
-        parts = pl.col("compound").str.extract_groups(
-            r"^(?<modifier>[^\W\d_\p{Lu}]{2,})[-_ ](?<head>[^\W\d_\p{Lu}]{2,})$"
-        )
+        sides = space.vocabulary.language.in_order("modifier", "head")
+        pattern = "[-_ ]".join(rf"(?<{side}>[^\W\d_\p{{Lu}}]{{2,}})" for side in sides)
+        parts = pl.col("compound").str.extract_groups(f"^{pattern}$")
         found = words.filter(words.str.contains("[-_ ]")).to_frame().with_columns(parts=parts).unnest("parts")
         found = found.filter(pl.all_horizontal(pl.col("modifier", "head").is_in(words.implode()))).select(COLUMNS)
     return found if len(found) else None
@@ -155,6 +169,27 @@ def _is_pipeline(source: str | Path) -> bool:
     return bool(_PIPELINE_NAME.fullmatch(str(source))) or pipeline_folder(Path(source)) is not None
 
 
+def read_space(path: str | Path) -> Space:
+    parts, header = read_parts(path)
+    words = parts["words"]["word"].to_list()
+    about = {name: header[name] for name in ("name", "kind", "provenance", "fingerprint")}
+    about |= {"lexicon": parts["words"] if parts["words"].width > 1 else None, "compounds": parts.get("compounds")}
+    if "contexts" not in parts:
+        return Space(words, parts["vectors"], copy=False, **about)
+    from compoundlab.spaces import sparse  # SciPy's sparse arrays are slow to import
+
+    contexts = parts["contexts"]["context"].to_list()
+    matrix = sparse.csr_array(tuple(parts[name].numpy() for name in sparse.STORED), (len(words), len(contexts)))
+    return sparse.SparseSpace(words, matrix, contexts, copy=False, **about)
+
+
+def _unedited(cached: Any, source: str | Path) -> Space:
+    """All who load a space share its vectors. Once one of them has written to those, they are read again."""
+    if cached(source, get_device()).is_edited:
+        cached.cache_clear()
+    return cached(source, get_device())
+
+
 @cache
 def _fingerprints() -> dict[str, str]:
     return {read_header(shipped("data") / f"{name}.space")["fingerprint"]: name for name in embedded_spaces()}
@@ -168,5 +203,4 @@ def _embedded(name: str, device: torch.device) -> Space:
 @lru_cache(maxsize=2)
 def _pipeline(source: str | Path, device: torch.device) -> Space:
     space = read_pipeline(source)
-    space.compounds = _evident_compounds(space)
-    return space
+    return space.changed(compounds=_evident_compounds(space))

@@ -4,8 +4,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from compoundlab.cache import cache_folder
 from compoundlab.errors import Unavailable
-from compoundlab.storage import cache_folder
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from compoundlab.datasets import printed
 from compoundlab.datasets.downloads import Download
 from compoundlab.datasets.gold_files import FILES
 from compoundlab.errors import check_choice
-from compoundlab.origins import note, recorded
+from compoundlab.source import called, with_source
 
 
 @dataclass(frozen=True)
@@ -117,12 +117,10 @@ GOLD_SETS = {
 }
 
 
-@recorded
 def load_gold(name: str) -> pl.DataFrame:
     """A gold set as a table. `gold_sets` gives its credit and terms."""
     check_choice("gold set", name, list(GOLD_SETS))
-    note("credits", GOLD_SETS[name].citation)
-    return GOLD_SETS[name].load()
+    return with_source(GOLD_SETS[name].load(), called(load_gold, locals()).stating(credits=GOLD_SETS[name].citation))
 
 
 def gold_sets() -> pl.DataFrame:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from compoundlab.datasets.tables import check_table
+from compoundlab.words.tables import check_table
 
 PARTS = ("train", "dev", "test")
 _LINKS = ("s", "es", "n", "en", "e", "er", "ns", "ens")

@@ -6,11 +6,11 @@ import polars as pl
 import torch
 from torch import Tensor
 
-from compoundlab.datasets.derived import derived
 from compoundlab.datasets.gold import load_gold
 from compoundlab.errors import InputError, check_choice
-from compoundlab.origins import recorded
+from compoundlab.source import called, with_source
 from compoundlab.spaces.space import Space
+from compoundlab.words.derived import derived
 
 Paraphrases = str | pl.DataFrame
 EMBEDDED = "en-wiki"
@@ -19,13 +19,13 @@ LONGEST = 8  # words of a paraphrase
 _GOLD = ("shwartz-cooccurrence", "shwartz-backtranslation", "semeval2013")
 
 
-@recorded
 def load_paraphrases(source: Paraphrases = EMBEDDED) -> pl.DataFrame:
     """One row a paraphrase: modifier, head, paraphrase, and whatever else is known.
 
     ``source`` is ``"en-wiki"``, a gold set, or a table with ``paraphrase`` or with the ``pattern`` that stands between
     head and modifier.
     """
+    call = called(load_paraphrases, locals())
     if not isinstance(source, pl.DataFrame):
         check_choice("set of paraphrases", source, [EMBEDDED, *_GOLD])
         source = derived("paraphrases") if source == EMBEDDED else load_gold(source)
@@ -36,7 +36,7 @@ def load_paraphrases(source: Paraphrases = EMBEDDED) -> pl.DataFrame:
         table = table.with_columns(paraphrase=pl.concat_str("head", "pattern", "modifier", separator=" "))
     if "pattern" in table and "weight" not in table:
         table = weighted(table if "count" in table else table.with_columns(count=1))
-    return table.drop_nulls(["modifier", "head", "paraphrase"])
+    return with_source(table.drop_nulls(["modifier", "head", "paraphrase"]), call.stating(source))
 
 
 def weighted(table: pl.DataFrame) -> pl.DataFrame:

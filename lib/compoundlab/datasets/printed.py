@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from compoundlab.datasets.german.splitting import split_compound
+from compoundlab.words.german.splitting import split_compound
 
 SLIDES = "as printed in Schulte im Walde 2022"
 # Compound, modifier, head, and the ratings of all three from 1 to 7.

@@ -3,16 +3,16 @@
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
 from compoundlab.datasets.catalogue import load_compounds
-from compoundlab.datasets.derived import derived
 from compoundlab.datasets.gold import GOLD_SETS, load_gold
-from compoundlab.datasets.tables import COLUMNS, MIN_OCCURRENCES, check_table
 from compoundlab.errors import InputError, check_choice
-from compoundlab.origins import note, recorded, unnoted
+from compoundlab.source import called, with_source
+from compoundlab.stats import spearman
+from compoundlab.words.derived import derived, derived_for
+from compoundlab.words.tables import COLUMNS, MIN_OCCURRENCES, check_table, spelling_key
 
 SIDES = COLUMNS  # a rating is of the modifier, of the head, or of the compound as a whole
 RATED = ("reddy", "cordeiro", "the-280", "farahmand", "ladec", "concrete-nn-printed", "ghost-nn-printed")
@@ -22,7 +22,6 @@ STAND_IN = 300  # compounds
 Ratings = str | Path | pl.DataFrame
 
 
-@recorded
 def load_ratings(
     source: Ratings = "the-280",
     *,
@@ -39,6 +38,7 @@ def load_ratings(
     and ``compound`` name the columns that hold your ratings, and ``rated_by`` is whom figures credit for them.
     With ``or_automatic``, a sample of the automatic labels stands in for a set that can't be downloaded.
     """
+    call = called(load_ratings, locals())
     if isinstance(source, pl.DataFrame):
         table, credit = check_table(source), "your table"
     elif not isinstance(source, str | Path):
@@ -56,6 +56,7 @@ def load_ratings(
             table, credit = _stand_in(), AUTOMATIC
     elif Path(source).expanduser().is_file():
         table, credit = load_compounds(source, 0, language=language), Path(source).name
+        call = call.stating(table)
     else:
         raise InputError(f"{source} is neither a file nor a set of ratings ({', '.join(RATED)}, wordnet).")
 
@@ -72,7 +73,9 @@ def load_ratings(
     if not rated_sides(table):
         raise which
     table = one_row_each(table, [f"{side}_rating" for side in columns])
-    return table if "rated_by" in table and not rated_by else table.with_columns(rated_by=pl.lit(rated_by or credit))
+    if rated_by or "rated_by" not in table:
+        table = table.with_columns(rated_by=pl.lit(rated_by or credit))
+    return with_source(table, call)
 
 
 def _numbers(table: pl.DataFrame, name: str) -> pl.Series:
@@ -88,8 +91,7 @@ def _numbers(table: pl.DataFrame, name: str) -> pl.Series:
 
 def one_row_each(table: pl.DataFrame, averaged: list[str]) -> pl.DataFrame:
     """Rows of one compound, such as one for each judge, are no independent cases. They become their mean."""
-    words = [pl.col(name).str.to_lowercase().str.replace_all(r"[\s-]+", "_") for name in COLUMNS if name in table]
-    key = pl.concat_str(words, separator="\t")
+    key = spelling_key(*(name for name in COLUMNS if name in table))
     return table.with_columns(pl.col(averaged).mean().over(key)).filter(key.is_first_distinct())
 
 
@@ -99,17 +101,26 @@ def rated_sides(table: pl.DataFrame) -> list[str]:
 
 
 def is_automatic(table: pl.DataFrame) -> bool:
-    return "rated_by" in table and bool((table["rated_by"] == AUTOMATIC).any())
+    """Whether a column follows the labels from WordNet, under whatever name, credit and scale."""
+    if "rated_by" in table and (table["rated_by"].cast(pl.String) == AUTOMATIC).any():
+        return True
+    numbers = (column for column in table if column.dtype.is_numeric() or column.dtype == pl.Boolean)
+    if not (columns := [column.cast(float) for column in numbers if 2 <= column.drop_nulls().n_unique() <= 3]):
+        return False
+    modifier, head = derived_for(check_table(table)).select(pl.col("modifier_literal", "head_literal").cast(float))
+    pairs = (pl.DataFrame({"x": x, "y": y}).drop_nulls() for x in columns for y in (modifier, head, modifier + head))
+    return any(len(both) >= 10 and abs(spearman(*both.to_numpy().T)) > 0.9 for both in pairs)
+
+
+def raters_of(table: pl.DataFrame) -> list[str]:
+    names = table["rated_by"].drop_nulls().unique(maintain_order=True).head(3) if "rated_by" in table else []
+    return list(map(str, names))
 
 
 def credit_of(table: pl.DataFrame) -> str:
-    names: Any = table["rated_by"].drop_nulls().unique(maintain_order=True).head(3) if "rated_by" in table else []
-    for name in names:
-        note("credits", str(name))
-    return f"Ratings: {'; '.join(map(str, names))}." if len(names) else ""
+    return f"Ratings: {'; '.join(names)}." if (names := raters_of(table)) else ""
 
 
-@unnoted()
 def ratings_at_hand(language: str) -> list[pl.DataFrame]:
     """People's ratings that need no download, since they are embedded or were fetched before."""
     names = {"en": ("reddy", "cordeiro", "ladec"), "de": ("concrete-nn-printed", "ghost-nn-printed")}

@@ -1,21 +1,21 @@
 """Dividing a compound table into train, dev and test."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 import polars as pl
 
-from compoundlab.datasets.tables import check_table
 from compoundlab.errors import InputError, check_choice
-from compoundlab.origins import note, recorded
+from compoundlab.source import Source, called, with_source
+from compoundlab.words.tables import check_table
 
 SPLIT_KINDS = ("random", "modifier", "head", "both")
 MAX_FOLDS = 100
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Split:
     """``dropped`` holds repeated rows and, for ``by="both"``, compounds whose constituents fell apart."""
 
@@ -23,14 +23,24 @@ class Split:
     dev: pl.DataFrame
     test: pl.DataFrame
     dropped: pl.DataFrame
+    source: Source | None = field(default=None, init=False)  # so that a split with other parts doesn't inherit it
 
     PARTS = ("train", "dev", "test")
+
+    def made_by(self, source: Source) -> Split:
+        """The same split, of which each part knows its source too."""
+        split = Split(*(with_source(part, source.part(f".{name}")) for name, part in self.tables.items()))
+        object.__setattr__(split, "source", source)
+        return split
+
+    @property
+    def tables(self) -> dict[str, pl.DataFrame]:
+        return {name: getattr(self, name) for name in (*self.PARTS, "dropped")}
 
     @property
     def sizes(self) -> dict[str, int]:
         return {name: len(getattr(self, name)) for name in self.PARTS}
 
-    @recorded
     def holding_out(self, pairs: pl.DataFrame) -> Split:
         """This split with the compounds of these modifiers and heads moved from train and dev to test."""
 
@@ -40,13 +50,13 @@ class Split:
             ]
 
         train, dev = rows("anti")
-        return Split(train, dev, pl.concat([self.test, *rows("semi")]), self.dropped)
+        split = Split(train, dev, pl.concat([self.test, *rows("semi")]), self.dropped)
+        return split.made_by(called(Split.holding_out, locals()))
 
     def __repr__(self) -> str:
-        return f"<Split: {', '.join(f'{len(part):,} {name}' for name, part in vars(self).items())}>"
+        return f"<Split: {', '.join(f'{len(part):,} {name}' for name, part in self.tables.items())}>"
 
 
-@recorded
 def make_split(
     compounds: pl.DataFrame,
     by: str = "random",
@@ -59,11 +69,9 @@ def make_split(
     no constituent in either position. The result doesn't depend on the order of the rows.
     """
     split = _split(compounds, by, seed, shares, 0)
-    note("splits", {"by": by, "seed": seed, **split.sizes})
-    return split
+    return split.made_by(called(make_split, locals()).stating(splits={"by": by, "seed": seed, **split.sizes}))
 
 
-@recorded
 def make_folds(compounds: pl.DataFrame, folds: int = 5, by: str = "random", seed: int = 0) -> list[Split]:
     """Splits whose test parts hold every compound once. The first of five is that of `make_split`."""
     if by == "both":
@@ -71,8 +79,8 @@ def make_folds(compounds: pl.DataFrame, folds: int = 5, by: str = "random", seed
     if not isinstance(folds, int) or not 2 <= folds <= MAX_FOLDS:
         raise InputError(f"folds is a whole number between 2 and {MAX_FOLDS}.")
     shares = (round(0.9 - 1 / folds, 12), 0.1, 1 / folds)
-    note("splits", {"by": by, "seed": seed, "folds": folds})
-    return [_split(compounds, by, seed, shares, fold / folds) for fold in range(folds)]
+    call = called(make_folds, locals()).stating(splits={"by": by, "seed": seed, "folds": folds})
+    return [_split(compounds, by, seed, shares, fold / folds).made_by(call.part(f"[{fold}]")) for fold in range(folds)]
 
 
 def _split(compounds: pl.DataFrame, by: str, seed: int, shares: tuple[float, float, float], turn: float) -> Split:

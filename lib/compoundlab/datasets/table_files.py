@@ -1,7 +1,6 @@
 """Reading compound tables: delimited text, workbooks and Parquet."""
 
 import csv
-import hashlib
 import io
 import re
 from collections.abc import Sequence
@@ -10,11 +9,10 @@ from pathlib import Path
 
 import polars as pl
 
-from compoundlab.datasets.german.splitting import split_compound
-from compoundlab.datasets.tables import COLUMNS, check_table
 from compoundlab.errors import InputError
-from compoundlab.origins import note
-from compoundlab.spelling import pieces
+from compoundlab.words.german.splitting import split_compound
+from compoundlab.words.spelling import Language, pieces
+from compoundlab.words.tables import COLUMNS, check_table
 
 MAX_BYTES = 200_000_000
 _ALIASES = {"w1": "modifier", "w2": "head", "modifier1(|modifier2)": "modifier"}
@@ -25,7 +23,6 @@ _MISSING = ("NA", "N/A", "n/a", "#N/A", "-")  # among numbers
 def read_table(path: Path, language: str | None = None) -> pl.DataFrame:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is larger than {MAX_BYTES // 10**6} MB, the limit for a compound table.")
-    note("files", {"name": path.name, "sha256": hashlib.sha256(path.read_bytes()).hexdigest()})
     given = pl.DataFrame()
     if path.suffix.lower() == ".parquet":
         names, rows, given = _parquet(path)
@@ -153,7 +150,7 @@ def _record(names: list[str], cells: list[str], where: str, language: str | None
             )
             advice = f"{where} names no modifier and head. Give them in columns of those names."
             raise InputError(advice + f" {cause}" * bool(word))
-        record["modifier"], record["head"] = parts
+        record["modifier"], record["head"] = Language(language or "en").in_order(*parts)
     # Of GermaNet's alternatives, Tanz|tanzen, the noun is taken.
     record["modifier"] = min(record["modifier"].split("|"), key=lambda option: not option[:1].isupper()) or "|"
     return record

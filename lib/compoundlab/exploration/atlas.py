@@ -1,11 +1,11 @@
 """All compounds of a space on one map."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -14,51 +14,44 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import normalize
 
-import compoundlab
-from compoundlab.composition import cache
-from compoundlab.composition.held_out import held_out
+from compoundlab import charts
+from compoundlab.cache import Part, file_hash, result_step
+from compoundlab.charts.result import Result
+from compoundlab.composition.held_out import held_out, usable_composer
 from compoundlab.composition.ranks import cosines
-from compoundlab.composition.registry import DEFAULT_COMPOSER, composer_class
 from compoundlab.compositionality import evidence, verdict
 from compoundlab.compositionality.prediction import predict_compositionality
 from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_compounds, load_space
-from compoundlab.datasets.coverage import cover
-from compoundlab.datasets.tables import COLUMNS, with_results
 from compoundlab.errors import InputError, check_choice
-from compoundlab.exploration.compounds import FOR_LISTS, compound_index
-from compoundlab.origins import recorded
 from compoundlab.progress import Progress
-from compoundlab.spaces import layout
-from compoundlab.spaces.layout import UmapSettings
-from compoundlab.spaces.projection import METHODS
+from compoundlab.source import called, with_source
+from compoundlab.spaces.coverage import cover
+from compoundlab.spaces.lookup import FOR_LISTS, compound_index
+from compoundlab.spaces.projection import METHODS, MIN_UMAP_POINTS, Projection, UmapSettings, place, project
 from compoundlab.spaces.space import Space
 from compoundlab.spaces.umap_process import UmapProcess
-from compoundlab.spelling import readable, token
 from compoundlab.storage import shipped
+from compoundlab.words.spelling import readable, token
+from compoundlab.words.tables import COLUMNS, with_results
 
 MAX_POINTS = 300_000
-POSITIONS = ("observed", "composed")
+POSITIONS = {"observed": ("x", "y"), "composed": ("composed_x", "composed_y")}
 FAMILIES = ("modifier", "head", "either")
-
-
-class Layout(NamedTuple):
-    observed: Tensor  # x and y for each row of the atlas's table
-    composed: Tensor
-    faithfulness: float  # of the observed positions
 
 
 class Atlas:
     """The compounds of a space, or those of a table, with held-out scores and positions by UMAP and by PCA."""
 
-    @recorded
     def __init__(
         self,
         space: str | Path | Space = DEFAULT_SPACE,
         compounds: pl.DataFrame | None = None,
-        composer: str = DEFAULT_COMPOSER,
+        composer: str | None = None,
         progress: Progress | bool = True,
     ) -> None:
-        self.space, self.composer = load_space(space), composer
+        self.space = space = load_space(space)
+        self.composer = composer or usable_composer(space)
+        self.source = called(Atlas.__init__, locals()).stating(held_out(self.composer, space), evidence.witness(space))
         compounds = load_compounds(self.space) if compounds is None else compounds
         if len(compounds) > MAX_POINTS:
             raise InputError(f"An atlas holds {MAX_POINTS:,} compounds, and this table has {len(compounds):,}.")
@@ -78,68 +71,79 @@ class Atlas:
         first = ["compound", "modifier", "head", "score", "verdict", "rank", "cosine"]
         self.table, self.skipped = table.select(*first, pl.exclude(first)), found.skipped
         self.process = UmapProcess()  # of its own, so that no explorer waits for it
-        self._layouts: dict[UmapSettings | None, Layout] = {}
+        self._layouts: dict[tuple[str, UmapSettings], Projection] = {}
 
     def __repr__(self) -> str:
         return f"<Atlas of {len(self.table):,} compounds in {self.space.name}, {len(self.skipped):,} skipped>"
 
-    def layout(self, method: str = "umap", **settings: Any) -> Layout:
+    def layout(self, method: str = "umap", **settings: Any) -> Projection:
         """``settings`` are UMAP's n_neighbors, min_dist and seed. A UMAP layout is made once and kept on disk."""
         check_choice("projection", method, METHODS)
-        for name in settings:
-            check_choice("setting of UMAP", name, list(vars(UmapSettings())))
-        key = UmapSettings(**settings) if method == "umap" else None
-        if key not in self._layouts:
-            points = layout.principal_plane(self._observed, self._composed) if key is None else self._umap(key)
-            self._layouts[key] = Layout(*points, layout.faithfulness(self._observed, points[0]))
+        umap = UmapSettings(**self._checked(settings))
+        if method == "umap" and len(self.table) < MIN_UMAP_POINTS:
+            raise InputError(f"UMAP needs at least {MIN_UMAP_POINTS} compounds.")
+
+        def lay_out() -> Part:
+            found = project(self._observed, self.table.select("compound"), method, umap, self.process)
+            x, y = place(self._composed, self._observed, found).double().T.numpy()
+            return vars(found) | {"table": found.table.drop("compound").with_columns(composed_x=x, composed_y=y)}
+
+        if (key := (method, umap if method == "umap" else UmapSettings())) not in self._layouts:
+            self._layouts[key] = Projection(**self._kept(lay_out, key, version("umap-learn")))
         return self._layouts[key]
 
-    def _folder(self, *made_of: object) -> Path:
-        model = held_out(self.composer, self.space).folder.name
-        return cache.fit_folder(composer_class(self.composer), self.space, [self._rows], (model, *made_of))
+    def _checked(self, settings: dict[str, Any]) -> dict[str, Any]:
+        for name in settings:
+            check_choice("setting of UMAP", name, list(vars(UmapSettings())))
+        return settings
+
+    def _kept(self, make: Callable[[], Part], *made_of: object) -> Part:
+        if (fitted := held_out(self.composer, self.space).step) is None:
+            return make()
+        step = result_step("atlas", fitted.folder.name, self._rows.cpu().numpy(), *made_of)
+        step.make_room()
+        return step.once(make)
 
     def _scored(self, table: pl.DataFrame, progress: Progress | bool) -> tuple[Tensor, Tensor, Tensor]:
-        """The held-out vectors, their ranks, and the scores of `judge`, which are kept on disk."""
-        makers = (shipped("data") / "verdict-weights.parquet", Path(evidence.__file__), Path(verdict.__file__))
-        file = self._folder(*(maker.read_bytes() for maker in makers)) / "scores"
-        if stored := cache.load(file):
-            return stored[0]["composed"].to(self._observed), stored[0]["ranks"], stored[0]["scores"]
-        model = held_out(self.composer, self.space)
-        composed = model.compose_rows(self._rows, progress)
-        ranks = model.rank(composed, self._rows[:, 2])
-        scores = predict_compositionality(self.space, table[list(COLUMNS)])["compound_score"].to_torch()
-        cache.prune()
-        cache.store(file, {"composed": composed, "ranks": ranks, "scores": scores})
-        return composed, ranks, scores
+        """The held-out vectors, their ranks, and the scores of `judge`."""
 
-    def _umap(self, settings: UmapSettings) -> tuple[Tensor, Tensor]:
-        file = self._folder(settings, version("umap-learn"), Path(layout.__file__).read_bytes()) / "layout"
-        if stored := cache.load(file):
-            return stored[0]["observed"], stored[0]["composed"]
-        points = layout.umap_plane(self._observed, self._composed, settings, self.process)
-        cache.store(file, dict(zip(POSITIONS, points, strict=True)))
-        return points
+        def score() -> Part:
+            model = held_out(self.composer, self.space)
+            composed = model.compose_rows(self._rows, progress)
+            ranks, predicted = (
+                model.rank(composed, self._rows[:, 2]),
+                predict_compositionality(self.space, table[list(COLUMNS)]),
+            )
+            return {
+                "composed": composed.cpu().numpy(),
+                "ranks": ranks.cpu().numpy(),
+                "scores": predicted["compound_score"].to_numpy(),
+            }
+
+        # The scores also depend on the weights, on how the table spells its words, and on the space's counts.
+        about = self.space.word_table().select(pl.col("^occurrences$")).to_numpy(), table[list(COLUMNS)].write_csv()
+        part = self._kept(score, file_hash(shipped("data") / "verdict-weights.parquet"), *about)
+        composed, ranks, scores = (torch.tensor(part[name]) for name in ("composed", "ranks", "scores"))
+        return composed.to(self.space.device), ranks, scores
 
     def positions(self, method: str = "umap", **settings: Any) -> pl.DataFrame:
         """The table with x and y of the observed vectors, and composed_x and composed_y."""
-        found = self.layout(method, **settings)
-        columns = torch.cat([found.observed, found.composed], 1).double().T.numpy()
-        return with_results(self.table, **dict(zip(("x", "y", "composed_x", "composed_y"), columns, strict=True)))
+        return with_results(self.table, **self.layout(method, **settings).table.to_dict())
 
-    @recorded
     def family(self, word: str, position: str = "either") -> pl.DataFrame:
         """The compounds that have ``word`` as their ``"modifier"``, their ``"head"``, or ``"either"``."""
         check_choice("position", position, FAMILIES)
         sides = {"modifier": [0], "head": [1], "either": [0, 1]}[position]
-        return self.table.filter((self._rows[:, sides] == compound_index(self.space).row(word)).any(1).cpu().numpy())
+        has_it = (self._rows[:, sides] == compound_index(self.space).row(word)).any(1).cpu().numpy()
+        return with_source(self.table.filter(has_it), called(Atlas.family, locals()))
 
-    @recorded
     def search(self, text: str) -> pl.DataFrame:
         """The compound that ``text`` names, or else all that contain it."""
+        source = called(Atlas.search, locals())
         with suppress(InputError):
-            return self.table[self.places([text])]
+            return with_source(self.table[self.places([text])], source)
         typed = token(text).casefold()
-        return self.table.filter(self._spellings.str.contains(typed, literal=True) & bool(typed))
+        return with_source(self.table.filter(self._spellings.str.contains(typed, literal=True) & bool(typed)), source)
 
     def complete(self, text: str, position: str = "compounds", n: int = 8) -> list[str]:
         """The compounds that start with ``text``, or the constituents in a position, the largest family first."""
@@ -173,6 +177,39 @@ class Atlas:
         positions: str = "observed",
         select: pl.DataFrame | Sequence[str] = (),
         **settings: Any,
-    ) -> Any:
+    ) -> charts.Figure:
         """UMAP and PCA side by side. The compounds of the table or list ``select`` stand out and are named."""
-        return compoundlab.atlas_chart(self, colour, positions, select, **settings)
+        from compoundlab.charts import atlas as drawing  # which imports Altair
+
+        check_choice("positions", positions, list(POSITIONS))
+        umap = vars(UmapSettings(**self._checked(settings)))
+        source = called(Atlas.chart, locals()).stating(maps={"method": "umap", **umap})
+        paint, selected = (
+            drawing.colouring(self.table, colour, verdict.VERDICTS),
+            np.isin(range(len(self.table)), self.places(select)),
+        )
+        maps = {method: self.layout(method, **settings) for method in METHODS}
+
+        def panel(method: str) -> charts.Panel:
+            points = maps[method].table.select(
+                *(pl.col(own).alias(axis) for own, axis in zip(POSITIONS[positions], "xy", strict=True)),
+                compound=self.table["compound"].str.replace_all("_", " "),
+                group=np.array(paint.labels)[paint.codes],
+                selected=selected,
+            )[drawing.by_prominence(self.table)]
+            square = drawing.square_around(maps[method].table["x", "y"].to_numpy())
+            return charts.atlas_map(
+                method, points, paint, square, maps[method].caption, colour if method == "pca" else None
+            )
+
+        note = (
+            f"{len(self.table):,} compounds of {self.space.name} at their {positions} positions. Composed vectors, ranks "
+            f"and cosines are held out, from {self.composer}. UMAP: {', '.join(f'{k} {v}' for k, v in umap.items())}. "
+            + self.space.provenance.get("credits", "")
+        )
+        columns = dict.fromkeys(("compound", colour, *POSITIONS["observed"], *POSITIONS["composed"]))
+        tables = {own: self.positions(own, **settings).select(*columns).with_columns(selected=selected) for own in maps}
+        found = Result(
+            self.table, "An atlas of compounds", note, lambda _: [[*map(panel, maps)]], source, palette=paint.colours
+        )
+        return found.figure(source, tables)

@@ -1,6 +1,5 @@
 """Comparing spaces by their neighbours, and how good those are at each frequency (Shwartz 2019)."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -8,70 +7,34 @@ import numpy as np
 import polars as pl
 import torch
 
-import compoundlab
-from compoundlab.composition.display import ShownAsChart
-from compoundlab.composition.report import means
+from compoundlab import charts, stats
+from compoundlab.charts import theme
+from compoundlab.charts.labels import with_range
+from compoundlab.charts.result import Result, Rows
 from compoundlab.datasets.catalogue import embedded_for, load_space
-from compoundlab.datasets.tables import MIN_OCCURRENCES
 from compoundlab.errors import InputError, check_whole
-from compoundlab.exploration.compounds import Compound, compound_index
-from compoundlab.origins import recorded
-from compoundlab.spaces.files import word_table
+from compoundlab.source import Source, called
+from compoundlab.spaces.lookup import compound_index
 from compoundlab.spaces.space import Space
 from compoundlab.spaces.sparse import SparseSpace
+from compoundlab.stats import means
+from compoundlab.words.compound import Compound
+from compoundlab.words.spelling import readable
+from compoundlab.words.tables import MIN_OCCURRENCES
 
 BANDS = (1, 5, 10, 20, 50, 100, 200, 500, 1000)  # the least frequency of each
 PER_BAND, MIN_BAND = 300, 5  # words
 CONFIRMING = 100  # neighbours in the reference space
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class ByFrequency(ShownAsChart):
-    title: str
-    about: str
-    table: pl.DataFrame  # word, frequency, band, and a share of its neighbours for each measure
-    k: int
-
-    @property
-    def summary(self) -> pl.DataFrame:
-        """The means in each band and in all, with their 95% intervals: band, measure, value, low, high, n."""
-        bands = [(band, part) for (band,), part in self.table.group_by("band", maintain_order=True) if band]
-        parts = [(band, part) for band, part in bands if len(part) >= MIN_BAND] + [("all", self.table)]
-        measures = self.table.columns[3:]
-        tables = (
-            means({name: part[name].drop_nulls() for name in measures}).select(pl.lit(band).alias("band"), pl.all())
-            for band, part in parts
-        )
-        return pl.concat(tables).filter((pl.col("n") >= MIN_BAND) | (pl.col("band") == "all"))
-
-    def chart(self) -> Any:
-        return compoundlab.frequency_chart(self)
-
-    def __repr__(self) -> str:
-        return f"{self.title}\n{self.about}\n{self.summary}"
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Neighbourhoods(ShownAsChart):
-    word: str
-    table: pl.DataFrame  # space, position, word, cosine, in_other_list
-    contexts: pl.DataFrame | None = None  # the word's strongest, in the last space: context, weight
-
-    def chart(self) -> Any:
-        return compoundlab.neighbourhoods_chart(self)
-
-    def __repr__(self) -> str:
-        return f"Neighbours of {self.word}\n{self.table}"
-
-
-@recorded
-def compare_neighbours(word: str, *spaces: str | Path | Space, k: int = 10) -> Neighbourhoods:
+def compare_neighbours(word: str, *spaces: str | Path | Space, k: int = 10) -> Result:
     """A word's ``k`` neighbours in each of the spaces, side by side."""
     check_whole("k", k, 1, 100)
     if not spaces:
         raise InputError("compare_neighbours takes a word, and then one space or more.")
-    tables: dict[str, pl.DataFrame] = {}
-    for space in map(load_space, spaces):
+    loaded, tables = list(map(load_space, spaces)), dict[str, pl.DataFrame]()
+    source = called(compare_neighbours, locals()).stating(*loaded)
+    for space in loaded:
         name = space.name
         while name in tables:
             name += "′"
@@ -80,14 +43,27 @@ def compare_neighbours(word: str, *spaces: str | Path | Space, k: int = 10) -> N
         )
     table = pl.concat(tables.values()).with_columns(in_other_list=pl.col("word").is_duplicated())
     contexts = space.strongest_contexts(word, k) if isinstance(space, SparseSpace) else None
-    return Neighbourhoods(space.words[space.row(word)], table, contexts)
+    word = space.words[space.row(word)]
+    parts = {"word": word, "contexts": contexts, "palette": theme.ROLE_COLOURS}
+    return Result(table, f"Neighbours of {readable(word)}", "", _draw_lists, source, **parts)
 
 
-@recorded
-def neighbourhood_overlap(first: str | Path | Space, second: str | Path | Space, k: int = 10) -> ByFrequency:
+def _draw_lists(found: Result) -> Rows:
+    table, names = found.table.rename({"space": "source"}), found.table["space"].unique(maintain_order=True)
+    headings = [(name, name, f"neighbours of {readable(found.word)}", "cosine", "observed") for name in names]
+    notes = [f"Linked: {table.filter('in_other_list')['word'].n_unique()} in more than one list"] * (len(names) > 1)
+    if found.contexts is not None:
+        contexts = found.contexts.select(source=pl.lit(" "), word="context", cosine="weight", in_other_list=False)
+        table = pl.concat([table, contexts.with_row_index("position", 1)], how="diagonal_relaxed")
+        headings.append((" ", "Strongest contexts", "behind the last list", "weight", "other"))
+    return [[charts.lists(table.with_columns(shares_constituent=False, tip="word"), headings, notes)]]
+
+
+def neighbourhood_overlap(first: str | Path | Space, second: str | Path | Space, k: int = 10) -> Result:
     """The share of a word's ``k`` neighbours that both spaces agree on, among the words that both have."""
     check_whole("k", k, 1, 1000)
-    spaces = _shared(load_space(first), load_space(second))
+    first, second = load_space(first), load_space(second)
+    source, spaces = called(neighbourhood_overlap, locals()), _shared(first, second)
     if len(spaces[0]) <= k:
         raise InputError(f"The two spaces have only {len(spaces[0])} words in common.")
     table = _sampled(spaces[0], spaces[0].words)
@@ -97,13 +73,10 @@ def neighbourhood_overlap(first: str | Path | Space, second: str | Path | Space,
         f"{spaces[0].name} and {spaces[1].name}, cut to the {len(spaces[0]):,} words that both have. "
         f"n = {len(table):,}, at most {PER_BAND} from each band."
     )
-    return ByFrequency("Do two spaces agree?", about, table, k)
+    return _by_frequency(table, "Do two spaces agree?", about, k, source)
 
 
-@recorded
-def neighbour_quality(
-    space: str | Path | Space, reference: str | Path | Space | None = None, k: int = 10
-) -> ByFrequency:
+def neighbour_quality(space: str | Path | Space, reference: str | Path | Space | None = None, k: int = 10) -> Result:
     """What the ``k`` neighbours of a space's compounds are made of.
 
     A neighbour is *confirmed* if it is among the compound's 100 nearest in a better space, the ``reference``.
@@ -129,7 +102,7 @@ def neighbour_quality(
     about = f"{space.name}: n = {len(table):,} compounds. Rare words occur fewer than {MIN_OCCURRENCES} times."
 
     judge = embedded_for(space.language) if reference is None else load_space(reference)
-    if judge is not None and judge is not space:
+    if judge is not None and judge.fingerprint != space.fingerprint:
         mine, theirs = _shared(space, judge)
         known = [word for word in words if word in mine.vocabulary.rows and len(mine) > 2 * CONFIRMING]
         lists = zip(known, _nearest(mine, known, k), _nearest(theirs, known, CONFIRMING), strict=True)
@@ -137,7 +110,27 @@ def neighbour_quality(
         columns = {"confirmed": [shares.get(word) for word in words], **columns}
         about += f" Confirmed ones are among the compound's {CONFIRMING} nearest in {judge.name} (n = {len(known):,})."
     table = table.hstack(pl.DataFrame(columns, dict.fromkeys(columns, pl.Float64)))
-    return ByFrequency("How good are the neighbours?", about, table, k)
+    return _by_frequency(
+        table, "How good are the neighbours?", about, k, called(neighbour_quality, locals()).stating(judge)
+    )
+
+
+def _by_frequency(table: pl.DataFrame, title: str, about: str, k: int, source: Source) -> Result:
+    """The table has word, frequency, band, and a share for each measure. The summary has each band's means."""
+    bands = [(band, part) for (band,), part in table.group_by("band", maintain_order=True) if band]
+    summary = pl.concat(
+        means({name: part[name].drop_nulls() for name in table.columns[3:]}).select(
+            pl.lit(band).alias("band"), pl.all()
+        )
+        for band, part in [*(own for own in bands if len(own[1]) >= MIN_BAND), ("all", table)]
+    ).filter((pl.col("n") >= MIN_BAND) | (pl.col("band") == "all"))
+    lead = [f"{name}: {with_range(*own, '.0%')}" for _, name, *own, _ in summary.filter(band="all").iter_rows()]
+
+    def draw(found: Result) -> Rows:
+        titles, points = ("occurrences in the corpus", f"share of the {k} neighbours"), summary.remove(band="all")
+        return [[charts.lines(points, "band", "value", "measure", titles)]] if len(points) else []
+
+    return Result(table, title, f"{about} {stats.INTERVALS}", draw, source, lead=lead, summary=summary)
 
 
 def _shared(first: Space, second: Space) -> list[Space]:
@@ -149,7 +142,7 @@ def _shared(first: Space, second: Space) -> list[Space]:
 
 def _sampled(space: Space, words: list[str]) -> pl.DataFrame:
     """Word, frequency and band, rarest first. The frequency is that in the text which the space was made from."""
-    known = word_table(space).filter(pl.col("word").is_in(words))
+    known = space.word_table().filter(pl.col("word").is_in(words))
     frequency = (
         pl.col("occurrences") if "occurrences" in known else pl.col("frequency") if "frequency" in known else None
     )

@@ -9,22 +9,24 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from compoundlab.composition.held_out import HeldOut, held_out
+from compoundlab.composition.held_out import HeldOut, held_out, usable_composer
 from compoundlab.composition.ranks import cosines
-from compoundlab.composition.registry import DEFAULT_COMPOSER, PHRASE_ENCODERS
-from compoundlab.compositionality.single import beside_ratings
+from compoundlab.composition.registry import PHRASE_ENCODERS
+from compoundlab.compositionality.evidence import witness
 from compoundlab.datasets.catalogue import load_space
 from compoundlab.datasets.ratings import Ratings, load_ratings
 from compoundlab.errors import InputError
-from compoundlab.exploration.compounds import FOR_LISTS, Compound, CompoundIndex, compound_index
 from compoundlab.exploration.judging import judged
 from compoundlab.exploration.languages import space_for
+from compoundlab.exploration.ratings import beside_ratings
 from compoundlab.exploration.result import OBSERVED, Exploration
 from compoundlab.exploration.sentences import observe
-from compoundlab.origins import recorded
 from compoundlab.progress import Progress
+from compoundlab.source import called
+from compoundlab.spaces.lookup import FOR_LISTS, CompoundIndex, compound_index
 from compoundlab.spaces.space import Space
-from compoundlab.spelling import pieces, token
+from compoundlab.words.compound import Compound
+from compoundlab.words.spelling import pieces, token
 
 MAX_K = 30  # beyond this the labels of a map are no longer legible
 _SCORES = {"composer": str, "cosine": float, "rank": int, "overlap": int, "percentile": float, "usual_rank": float}
@@ -35,11 +37,10 @@ def check_k(k: int) -> None:
         raise InputError(f"k is a whole number between 1 and {MAX_K}. For longer lists, use space.neighbours.")
 
 
-@recorded
 def explore(
     compound: str,
     space: str | Path | Space | None = None,
-    composer: str = DEFAULT_COMPOSER,
+    composer: str | None = None,
     compare: str | None = None,
     k: int = 10,
     hide_shared: bool = False,
@@ -57,6 +58,7 @@ def explore(
     """
     check_k(k)
     space = load_space(space_for(compound) if space is None else space)
+    source, composer = called(explore, locals()), composer or usable_composer(space)
     index, rated = compound_index(space), None if ratings is None else load_ratings(ratings, language=space.language)
     models = {name: held_out(name, space) for name in (composer, compare) if name is not None}
     target = index.read(compound)
@@ -79,6 +81,10 @@ def explore(
     ]
     judgement = judged([target], space, observed).row(0, named=True)
     predicted = judgement.pop("modifier_score"), judgement.pop("head_score"), judgement["score"]
+    beside = beside_ratings(predicted, space, target.modifier, target.head, rated)
+    source = source.stating(*models.values(), witness(space), models={"compositionality": "evidence"})
+    for credit in beside.filter(pl.col("source") != "predicted")["source"]:
+        source = source.stating(credits=credit)
     return Exploration(
         space,
         target,
@@ -89,9 +95,10 @@ def explore(
         _table(index, target, lists),
         pl.DataFrame(scores, _SCORES),
         judgement,
-        beside_ratings(predicted, space, target.modifier, target.head, rated),
+        beside,
         len(models[composer].dictionary[0]),
         observed.uses if observed else None,
+        source,
     )
 
 
@@ -149,7 +156,7 @@ def neighbours(index: CompoundIndex, target: Compound, vector: Tensor, k: int, h
     space, wanted = index.space, 10 * k
     while True:
         near = [pair for pair in space.neighbours(vector, wanted).rows() if pair[0] not in index.hidden]
-        found, met = [], {index.lemma(target.word or token(target.label))}
+        found, met = list[tuple[str, float]](), {index.lemma(target.word or token(target.label))}
         for word, cosine in sorted(near, key=lambda pair: index.crowding.get(pair[0], 0) / 2 - pair[1]):
             if (
                 len(found) < k

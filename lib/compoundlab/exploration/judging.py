@@ -10,13 +10,14 @@ import polars as pl
 from compoundlab.compositionality.evidence import FROM_CORPUS, Observed, witness
 from compoundlab.compositionality.verdict import KINDS, TOP, Rated, folds_of, rate, verdicts
 from compoundlab.datasets.catalogue import load_space
-from compoundlab.datasets.tables import COLUMNS, check_table
 from compoundlab.errors import InputError
-from compoundlab.exploration.compounds import Compound, compound_index
 from compoundlab.exploration.languages import space_for
-from compoundlab.origins import note, recorded
+from compoundlab.source import called, with_source
+from compoundlab.spaces.lookup import lookup
 from compoundlab.spaces.space import Space
-from compoundlab.spelling import readable
+from compoundlab.words.compound import Compound
+from compoundlab.words.spelling import readable
+from compoundlab.words.tables import COLUMNS, check_table
 
 SCHEMA = {
     **dict.fromkeys(("compound", "modifier", "head"), pl.String),
@@ -28,7 +29,6 @@ _SIDES = ["modifier_score", "head_score"]
 _LINKS = frozenset("a an and at by for from in of on or the to with".split())  # with one, it is a phrase
 
 
-@recorded
 def judge(compounds: str | Sequence[str] | pl.DataFrame, space: str | Path | Space | None = None) -> pl.DataFrame:
     """How literal each compound is, from 0 (an idiom) to 5 (the sum of its parts).
 
@@ -46,16 +46,16 @@ def judge(compounds: str | Sequence[str] | pl.DataFrame, space: str | Path | Spa
     failed, asked = [], _asked(compounds)
     for at, (text, parts) in enumerate(asked):
         home = given or space_for(text)
+        home = next((known for known in found if known.is_same(home)), home)
         try:
-            compound = compound_index(home).read(text) if parts is None else Compound(*parts, None, text)
+            compound = lookup(text, home) if parts is None else Compound(*parts, None, text)
             found.setdefault(home, {})[at] = compound
         except InputError as error:
             failed.append({"at": at, "compound": text, "basis": str(error)})
     tables = [pl.DataFrame(failed, {"at": int, **SCHEMA})]
     tables += [judged(list(own.values()), home).with_columns(at=pl.Series(list(own))) for home, own in found.items()]
-    for home in found:
-        note("spaces", home.identity)
-    return pl.concat(tables, how="diagonal").sort("at").drop("at", *_SIDES)
+    source = called(judge, locals()).stating(*map(witness, found))
+    return with_source(pl.concat(tables, how="diagonal").sort("at").drop("at", *_SIDES), source)
 
 
 def _asked(compounds: str | Sequence[str] | pl.DataFrame) -> list[tuple[str, tuple[str, str] | None]]:
@@ -73,7 +73,7 @@ def _asked(compounds: str | Sequence[str] | pl.DataFrame) -> list[tuple[str, tup
 
 def judged(compounds: Sequence[Compound], space: Space, observed: Observed | None = None) -> pl.DataFrame:
     """The rows of `judge`, with the scores of modifier and head too."""
-    rows = [(*compound.pair, compound.word or compound.closed or "_".join(compound.words)) for compound in compounds]
+    rows = [(*compound.pair, compound.word or compound.written or "_".join(compound.words)) for compound in compounds]
     table, source = pl.DataFrame(rows, dict.fromkeys(COLUMNS, pl.String), orient="row"), witness(space)
     evidence = source.gather(table, observed=observed)
     rated = rate(evidence, folds_of(table), space.language)

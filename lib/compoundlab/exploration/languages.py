@@ -1,16 +1,14 @@
 """Going to the embedded space whose language is typed. What was typed before plays no part."""
 
 from compoundlab.datasets.catalogue import EVERYDAY, WIKI, load_space
-from compoundlab.datasets.german.splitting import MAX_LETTERS, split_compound
-from compoundlab.exploration.compounds import compound_index
-from compoundlab.origins import unnoted
+from compoundlab.spaces.lookup import compound_index
 from compoundlab.spaces.space import Space
-from compoundlab.spelling import pieces
+from compoundlab.words.german.splitting import MAX_LETTERS, split_compound
+from compoundlab.words.spelling import pieces
 
 _SEEN, _SIMPLE, _COINED, _UNKNOWN = 3, 2, 1, 0  # how well a space knows a text
 
 
-@unnoted()
 def space_for(text: str, current: Space | None = None) -> Space:
     """A space of the user's own is never left. Of a pair of embedded ones, the one that knows the text better is taken.
 
@@ -19,19 +17,23 @@ def space_for(text: str, current: Space | None = None) -> Space:
     current = load_space() if current is None else current
     if (pair := _pair(current)) is None or not isinstance(text, str) or not pieces(text):
         return current
-    english, is_one_word = load_space(pair["en"]), len(text.split()) == 1
+    english, is_one_word = _kept(current, pair["en"]), len(text.split()) == 1
     has_umlaut = not set(text).isdisjoint("äöüßÄÖÜ\u0308")
     looks_german = has_umlaut or (is_one_word and text.strip().istitle())
     here = _knowledge(text, english)
     if not looks_german and (here == _SEEN or (here and len(pieces(text)) > 1)):
         return english
-    german = load_space(pair["de"])
+    german = _kept(current, pair["de"])
     there = _knowledge(text, german)
     if there == _COINED and not is_one_word and text.islower() and not has_umlaut:
         return english  # a slip, whose words happen to be German: red hering
     if here == there == _UNKNOWN and not has_umlaut:
         return (german if len(text) <= MAX_LETTERS and split_compound(text) else current) if looks_german else english
     return german if (there, looks_german) > (here, False) else english
+
+
+def _kept(current: Space, name: str) -> Space:
+    return current if current.name == name else load_space(name)
 
 
 def _knowledge(text: str, space: Space) -> int:
@@ -49,4 +51,4 @@ def complete(text: str, current: Space) -> list[str]:
 
 def _pair(space: Space) -> dict[str, str] | None:
     pair = next((pair for pair in (EVERYDAY, WIKI) if space.name in pair.values()), None)
-    return pair if pair and space is load_space(space.name) else None
+    return pair if pair and space.is_same(load_space(space.name)) else None

@@ -1,6 +1,8 @@
 """What `explore` finds."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -9,20 +11,26 @@ import polars as pl
 import torch
 from torch import Tensor
 
-import compoundlab
-from compoundlab.composition.display import ShownAsChart
-from compoundlab.compositionality.single import described
-from compoundlab.exploration.compounds import Compound
-from compoundlab.exploration.reading import Reading, read, shown_rank
+from compoundlab import charts
+from compoundlab.charts import theme
+from compoundlab.charts.labels import shortened
+from compoundlab.charts.result import Result, Rows
+from compoundlab.composition.held_out import MIN_TRAINING, held_out
+from compoundlab.composition.ranks import CUTOFF
+from compoundlab.composition.registry import composer_class
+from compoundlab.exploration.ratings import described
+from compoundlab.source import Source, called
 from compoundlab.spaces.projection import Projection, project
 from compoundlab.spaces.space import Space
-from compoundlab.spelling import readable
+from compoundlab.words.compound import Compound
+from compoundlab.words.spelling import readable
+from compoundlab.words.tables import MIN_OCCURRENCES
 
 OBSERVED = "observed"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Exploration(ShownAsChart):
+class Exploration(Result):
     space: Space
     compound: Compound
     k: int
@@ -39,25 +47,32 @@ class Exploration(ShownAsChart):
     compositionality: pl.DataFrame  # the predicted scores, and people's: source, modifier, head, compound, scale
     dictionary_size: int  # the words among which a rank is counted
     own_uses: int | None  # how many of the user's sentences the observed vector is made from, if it is
+    source: Source
     _maps: dict[str, Projection] = field(default_factory=dict)
+
+    palette = theme.ROLE_COLOURS
 
     @property
     def composers(self) -> list[str]:
         return self.scores["composer"].to_list()
 
-    @property
+    @cached_property
     def about(self) -> dict[str, Any]:
         """The compound's frequency, occurrences and gloss, as far as they are known."""
         return {} if self.compound.word is None else self.space.about(self.compound.word)
 
-    @property
+    @cached_property
     def reading(self) -> Reading:
         """What the numbers suggest, in plain words."""
         uses = self.own_uses or (self.about.get("occurrences") or None if self.compound.word else 0)
-        return read(self.compound, self.judgement, self.scores, uses)
+        found = read(self.compound, self.judgement, self.scores, uses)
+        for name in self.composers:
+            if composer_class(name).learns() and (n := len(held_out(name, self.space).split.train)) < MIN_TRAINING // 2:
+                found.cautions.append(f"{name} learned from only {n} compounds, so its list says little.")
+        return found
 
     @property
-    def headline(self) -> str:
+    def title(self) -> str:  # type: ignore[override]
         return f"{self.compound.label}: {self.reading.verdict}"
 
     @property
@@ -110,9 +125,88 @@ class Exploration(ShownAsChart):
             self._maps[method] = project(vectors, table, method)
         return self._maps[method]
 
-    def chart(self, method: str = "umap") -> Any:
+    @property
+    def subtitle(self) -> str:  # type: ignore[override]
+        return "" if theme.in_column() else self.about.get("gloss") or ""
+
+    @property
+    def lead(self) -> list[str]:  # type: ignore[override]
+        """A paper's column has its caption for the sentences."""
+        reading, told = self.reading, not theme.in_column()
+        return list(
+            filter(None, (self.rating, " ".join(reading.sentences) * told, *reading.cautions, *self.literalness * told))
+        )
+
+    @property
+    def note(self) -> str:  # type: ignore[override]
+        space = self.space
+        return (
+            f"{self.figures}\nSpace {space.name} ({space.kind}, {len(space):,} words, {space.dimensions} dimensions, "
+            f"{space.fingerprint[:8]}). "
+            + "Composed by a model that never saw this compound. " * bool(self.composers)
+            + space.provenance.get("credits", "")
+        )
+
+    def panels(self, method: str = "umap") -> Rows:  # type: ignore[override]
+        return [[self.lists_panel(), self.map_panel(method)]]
+
+    def lists_panel(self) -> charts.Panel:
+        """The observed list stands between two composed ones, so that both can be linked to it."""
+        compound, roles = self.compound, self._roles
+        observed = "Observed in your sentences" if self.own_uses else "Observed in the corpus"
+        headers = [
+            (source, observed, compound.label)
+            if source == OBSERVED
+            else (source, f"Composed by {source}", compound.bracketed)
+            for source in (*self.composers[:1], OBSERVED, *self.composers[1:])
+            if source in self.vectors
+        ]
+        table = self.table[:, :6].with_columns(tip=pl.Series(map(_tip, self.table.to_dicts()), dtype=pl.String))
+        shared = "Hidden: words that share a constituent" if self.hide_shared else "* shares a constituent"
+        notes = ["Linked: a neighbour of both"] * table["in_other_list"].any() + [shared] * bool(compound.words)
+        notes += ["Rare words and repeated forms are left out."] * self.hides_rare
+        return charts.lists(table, [(*header, "cosine", roles[header[0]]) for header in headers], notes)
+
+    def map_panel(self, method: str = "umap", remark: str = "") -> charts.Panel:
+        placed, roles, rows = self.map(method), self._roles, []
+        known = {row["word"]: row for row in self.table.to_dicts()}
+        for word, part, source, x, y in placed.table.iter_rows():
+            is_main, is_word = part != "neighbour", part != "composed" and (part != OBSERVED or self.compound.word)
+            named = source if part == "composed" and len(self.composers) > 1 else part
+            label = shortened(readable(word), 170, 12) + f" ({named})" * is_main
+            area, tip = 36 if not is_main else 64 if source is None else 190, label
+            if is_word:
+                tip = _tip(known.get(word) or self.space.about(word))
+            rows.append((word, x, y, roles[source], label, is_main, area, tip, word if is_word else None))
+        table = pl.DataFrame(
+            rows, ["word", "x", "y", "role", "label", "is_main", "area", "tip", "target"], orient="row"
+        )
+        growth = max(1, (len(rows) / 30) ** 0.5)
+        size = (width := theme.room(500 * growth), round(350 * growth * max(1, 500 * growth / width * 0.8)))
+        legend = {"composed": "near composed", OBSERVED: "near observed", "both": "near both"}
+        if len(self.composers) > 1:
+            legend = {"composed": self.composers[0], "second": self.composers[1], "other": "both composers"}
+            legend |= {OBSERVED: OBSERVED, "both": "linked"}
+        legend = {
+            role: text
+            for role, text in legend.items()
+            if role in map(roles.get, self.vectors) or len(self.vectors) > 1 and role in ("both", "other")
+        }
+        title = f"{placed.method.upper()} map" + f" ({remark[:45]})" * bool(remark)
+        return charts.word_map("map", table, title, [f"Faithfulness: {placed.caption}"], size, legend)
+
+    @property
+    def _roles(self) -> dict[str | None, str]:
+        """The colour and shape of each source of neighbours."""
+        composed = dict(zip(self.composers, ("composed", "second"), strict=False))
+        return {OBSERVED: OBSERVED, "both": "both", "composers": "other", None: "word", **composed}
+
+    def chart(self, method: str = "umap") -> charts.Figure:
         """The whole figure: reading, lists and map."""
-        return compoundlab.exploration_chart(self, method)
+        source, placed = called(Exploration.chart, locals()), self.map(method)
+        tables = {"neighbours": self.table, "scores": self.scores, "map": placed.table}
+        tables |= {"judgement": pl.DataFrame([self.judgement]), "compositionality": self.compositionality}
+        return self.figure(source.stating(maps=placed.settings), tables, method=method)
 
     def save(self, path: str | Path, method: str = "umap", **options: Any) -> Path:
         """Export the chart."""
@@ -133,10 +227,46 @@ class Exploration(ShownAsChart):
         ]
         lists = ("".join(cell.ljust(34) for cell in cells).rstrip() for cells in zip_longest(*columns, fillvalue=""))
         return "\n".join(
-            [self.headline, *filter(None, told), "", *lists, "", "= in another list   * shares a constituent"]
+            [self.title, *filter(None, told), "", *lists, "", "= in another list   * shares a constituent"]
         )
+
+
+def _tip(row: dict[str, Any]) -> str:
+    tip = readable(row["word"]) + (f" (frequency {row['frequency']:,})" if row.get("frequency") else "")
+    return tip + (f": {row['gloss']}" if row.get("gloss") else "")
 
 
 def _cell(row: dict[str, Any]) -> str:
     marks = " =" * row["in_other_list"] + " *" * row["shares_constituent"]
     return f"{row['cosine']:.2f} {readable(row['word'])}{marks} "
+
+
+_WEAK = 100  # a composer whose median rank is worse than this misses compounds of every kind
+
+
+@dataclass(frozen=True)
+class Reading:
+    verdict: str
+    sentences: list[str]
+    cautions: list[str]
+
+
+def shown_rank(rank: float) -> str:
+    return f"{CUTOFF:,}+" if rank >= CUTOFF else f"{rank:g}"
+
+
+def read(compound: Compound, judgement: Mapping[str, Any], scores: pl.DataFrame, uses: int | None) -> Reading:
+    """``uses`` is how often the observed vector's compound was seen: 0 without one, and None if that isn't known."""
+    sentences, cautions = [judgement["basis"]], []
+    if uses == 0:
+        sentences.append(f"There is no observed vector. This is what {compound.bracketed} would mean.")
+    elif uses is not None and uses < MIN_OCCURRENCES:
+        times = "once" if uses == 1 else f"{uses} times"
+        cautions.append(f"It was seen only {times}, so its observed vector is less sure.")
+    if compound.missing:
+        cautions.append(f"It can't be composed, since “{readable(compound.missing)}” has no vector.")
+    cautions += [
+        f"{name} misses most compounds (median rank {shown_rank(rank)}), so its list says little about this one."
+        for name, rank in scores.filter(pl.col("usual_rank") > _WEAK).select("composer", "usual_rank").rows()
+    ]
+    return Reading(judgement["verdict"] or ("no verdict" if compound.words else "no compound"), sentences, cautions)

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
 
 import torch
 from torch import Tensor
@@ -11,11 +10,11 @@ from torch.nn.functional import normalize
 
 from compoundlab.compositionality.evidence import Observed
 from compoundlab.errors import InputError
-from compoundlab.exploration.compounds import Compound, compound_index
-from compoundlab.spaces.files import word_table
+from compoundlab.spaces.lookup import compound_index
 from compoundlab.spaces.space import Space
 from compoundlab.spaces.weighting import word_weights
-from compoundlab.spelling import pieces, plurals
+from compoundlab.words.compound import Compound
+from compoundlab.words.spelling import pieces, plurals
 
 MAX_CHARACTERS = 1_000_000
 WINDOW = 12  # words on each side
@@ -37,7 +36,7 @@ def observe(compound: Compound, sentences: Sequence[str], space: Space) -> Obser
     found = (index.word(word if space.language == "de" else word.lower()) for words in contexts for word in words)
     if not (rows := [space.vocabulary.rows[word] for word in found if word is not None]):
         raise InputError(f"Apart from “{compound.label}”, the sentences have no word of the space {space.name}.")
-    (weights, usual), at = _weights(space), torch.tensor(rows, device=space.device)
+    (weights, usual), at = space.kept(_weights), torch.tensor(rows, device=space.device)
     # What is usual in any text says nothing of this one. The space's own mean puts the vector among its words.
     own, mean = normalize(weights[at] @ (space.take(at) - usual), dim=0), space.vectors.mean(0)
     return Observed(normalize(mean + own * (1 - mean @ mean).sqrt(), dim=0), len(contexts))
@@ -57,10 +56,9 @@ def _pattern(compound: Compound, language: str) -> re.Pattern[str]:
     return re.compile(r"\b" + r"[\s_-]*".join([*map(re.escape, before), f"(?:{forms})"]) + r"\b", re.IGNORECASE)
 
 
-@lru_cache(maxsize=2)
 def _weights(space: Space) -> tuple[Tensor, Tensor]:
     """Without counts, they follow from the order of the words."""
-    known, counts = word_table(space), 1 / torch.arange(1, len(space) + 1)
+    known, counts = space.word_table(), 1 / torch.arange(1, len(space) + 1)
     if "occurrences" in known:
         counts = known["occurrences"].fill_null(1).to_torch().float()
     return word_weights(counts.to(space.device), space.vectors)

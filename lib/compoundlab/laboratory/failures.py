@@ -7,24 +7,26 @@ from typing import Any
 
 import polars as pl
 
+from compoundlab.charts.result import Result
 from compoundlab.composition.evaluation import evaluate
 from compoundlab.composition.fitting import fit
 from compoundlab.composition.leaderboard import Leaderboard
 from compoundlab.composition.ranks import GOOD_RANK, cosines
 from compoundlab.composition.registry import DEFAULT_COMPOSER
-from compoundlab.composition.report import Report, means
+from compoundlab.composition.report import Report
 from compoundlab.composition.sweeps import cross_validate, space_and_split
 from compoundlab.composition.trials import Trial, run_trials
-from compoundlab.datasets.coverage import cover
 from compoundlab.datasets.splits import Split
-from compoundlab.exploration.compounds import listed_words
-from compoundlab.laboratory.finding import Axis, Finding
-from compoundlab.laboratory.size import recipe
-from compoundlab.origins import recorded
+from compoundlab.errors import check_whole
+from compoundlab.laboratory.finding import finding
+from compoundlab.laboratory.size import grid, recipe
+from compoundlab.source import called
+from compoundlab.spaces.coverage import cover
+from compoundlab.spaces.lookup import listed_words
 from compoundlab.spaces.space import Space
 from compoundlab.workers import Workers
 
-_HELD_OUT = Axis("cosine", "cosine, from a model that never saw the compound")
+_HELD_OUT = {"cosine": "cosine, from a model that never saw the compound"}
 
 
 def _composer(full: bool) -> str:
@@ -38,28 +40,28 @@ def _held_out(space: Space, split: Split, compounds: pl.DataFrame, full: bool, e
     return evaluate(fit(DEFAULT_COMPOSER, space, split), space, compounds)
 
 
-@recorded
 def failures(
     space: str | Path | Space, mark: Sequence[str] = (), *, full: bool = False, executor: Workers | None = None
-) -> Finding:
+) -> Result:
     """All compounds by their held-out cosine, lowest first, with its ``percentile``. The chart names ``mark``."""
+    source = called(failures, locals())
     space, split = space_and_split(space)
     marked = listed_words(space, mark)
     report = _held_out(space, split, pl.concat([split.train, split.dev, split.test]), full, executor)
     table = report.scores.sort("cosine").with_columns(percentile=100 * pl.int_range(pl.len()) / pl.len())
-    summary = means({"mean cosine": table["cosine"], "share with rank ≤ 5": table["rank"] <= GOOD_RANK})
+    measures = {"mean cosine": table["cosine"], "share with rank ≤ 5": table["rank"] <= GOOD_RANK}
     title = "How well each compound is composed"
-    return Finding(title, space, report.composer, table, summary, report.skipped, _HELD_OUT, marked=marked)
+    return finding(title, report, space, table, measures, _HELD_OUT, source, marked)
 
 
-@recorded
 def memorisation(
     space: str | Path | Space, mark: Sequence[str] = (), composer: str = "multimatrix", *, full: bool = False
-) -> Finding:
+) -> Result:
     """The same compounds composed by a model that was trained on them, and by one that wasn't.
 
     They are the test part and ``mark``. ``cosine_seen`` breaks the rule of held-out scoring, to show why it is there.
     """
+    source = called(memorisation, locals())
     space, split = space_and_split(space)
     marked = listed_words(space, mark)
     is_marked = pl.col("compound").is_in(marked)
@@ -72,22 +74,30 @@ def memorisation(
     seen = cosines(knowing.compose_rows(rows), space.vectors[rows[:, 2]]).double().cpu().numpy()
     table = report.scores.clone().insert_column(3, pl.Series("cosine_seen", seen)).sort("cosine")
     worst, rest = table[: len(table) // 10], table[len(table) // 10 :]
-    summary = means({
+    measures = {
         f"{group}: mean cosine, {label}": part[column]
         for group, part in (("lowest tenth", worst), ("the rest", rest))
         for label, column in (("held out", "cosine"), ("seen in training", "cosine_seen"))
-    })  # fmt: skip
-    y = Axis("cosine_seen", "cosine, after training on the compound")
-    return Finding("Memorisation", space, report.composer, table, summary, report.skipped, _HELD_OUT, y, marked)
+    }
+    axes = _HELD_OUT | {"cosine_seen": "cosine, after training on the compound"}
+    return finding("Memorisation", report, space, table, measures, axes, source, marked)
 
 
-@recorded
-def training_order(space: str | Path | Space, *, full: bool = False, executor: Workers | None = None) -> Leaderboard:
+def training_order(
+    space: str | Path | Space,
+    *,
+    percents: Sequence[int] = (20, 40, 60, 80, 100),
+    full: bool = False,
+    executor: Workers | None = None,
+) -> Leaderboard:
     """Training on a growing share of the data: at random, or by held-out cosine (Table 6.2).
 
     The order is found within the training part, so that test has no say in it.
     """
+    source = called(training_order, locals())
     space, split = space_and_split(space)
+    for percent in (percents := grid("percents", percents)):
+        check_whole("Each of percents", percent, 1, 100)
     by_cosine = _held_out(space, split, split.train, full, executor).scores.sort("cosine").select(split.train.columns)
     orders = {
         "most compositional first": by_cosine.reverse(),
@@ -102,7 +112,9 @@ def training_order(space: str | Path | Space, *, full: bool = False, executor: W
             recipe(full),
             labels={"order": label, "percent": percent},
         )
-        for percent in (20, 40, 60, 80, 100)
+        for percent in percents
         for label, ordered in orders.items()
     ]
-    return Leaderboard(run_trials(trials, executor), "The order of the training data", ("percent",), "percent")
+    return Leaderboard(
+        run_trials(trials, executor), "The order of the training data", ("percent",), "percent", made_by=source
+    )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -9,35 +10,37 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
+from compoundlab.charts.result import Result
 from compoundlab.composition.evaluation import evaluate
 from compoundlab.composition.fitting import fit
 from compoundlab.composition.model import Model
 from compoundlab.composition.ranks import GOOD_RANK, cosines
 from compoundlab.composition.registry import COMPOSERS, composer_class
-from compoundlab.composition.report import means
 from compoundlab.composition.sweeps import space_and_split
-from compoundlab.datasets.coverage import cover
-from compoundlab.exploration.compounds import Compound, compound_index
 from compoundlab.exploration.exploring import neighbours
-from compoundlab.laboratory.finding import Axis, Finding
+from compoundlab.laboratory.finding import finding
 from compoundlab.laboratory.size import learns
-from compoundlab.origins import recorded
+from compoundlab.source import called
+from compoundlab.spaces.coverage import cover
+from compoundlab.spaces.lookup import compound_index
 from compoundlab.spaces.space import Space
-from compoundlab.spelling import readable
+from compoundlab.stats import means
+from compoundlab.words.compound import Compound
+from compoundlab.words.spelling import readable
 
 LESSON_DIMENSIONS = 128  # in 256, lexfunc and fulllex take 2.3 GB between them
 
 
-@recorded
 def fit_all(space: str | Path | Space, without: Sequence[str] = (), *, full: bool = False) -> dict[str, Model]:
     """Every composer, fitted without the compounds named. In a lesson, the space is cut to 128 dimensions."""
-    space, split = space_and_split(space)
+    source, (space, split) = called(fit_all, locals()), space_and_split(space)
     pairs = [compound_index(space).resolve(text) for text in ([without] if isinstance(without, str) else without)]
     either_way = [order for pair in pairs for order in ((pair.modifier, pair.head), (pair.head, pair.modifier))]
     split = split.holding_out(pl.DataFrame(either_way, {"modifier": str, "head": str}, orient="row"))
     if not full and space.dimensions > LESSON_DIMENSIONS:
         space = space.reduced(LESSON_DIMENSIONS)
-    return {name: fit(name, space, split) for name in COMPOSERS}
+    models = {name: fit(name, space, split) for name in COMPOSERS}
+    return {name: replace(model, source=source.part(f"[{name!r}]").stating(model)) for name, model in models.items()}
 
 
 def formula(name: str) -> str:
@@ -101,18 +104,19 @@ def re_embedding(space: str | Path | Space) -> pl.DataFrame:
     return pl.concat(tables).sort("measure", descending=True, maintain_order=True)
 
 
-@recorded
-def rank_definitions(model: Model) -> Finding:
+def rank_definitions(model: Model) -> Result:
     """Both ranks of the compounds that a model was not trained on, the widest disagreements first (Fig. 5.5)."""
     report = evaluate(model, model.space, space_and_split(model.space)[1].test)
     older = "composition_centric_rank"
     table = report.table.sort((pl.col("rank") / pl.col(older)).log().abs(), descending=True, maintain_order=True)
     good, good_before = table["rank"] <= GOOD_RANK, table[older] <= GOOD_RANK
-    summary = means({
+    measures = {
         "share with rank ≤ 5, target-centric": good,
         "share with rank ≤ 5, composition-centric": good_before,
         "share good by the target-centric rank alone": good & ~good_before,
         "share good by the composition-centric rank alone": good_before & ~good,
-    })  # fmt: skip
-    x, y = Axis("rank", "target-centric rank", True), Axis(older, "composition-centric rank", True)
-    return Finding("Two definitions of rank", model.space, model.name, table, summary, report.skipped, x, y)
+    }
+    axes = {"rank": "target-centric rank", older: "composition-centric rank"}
+    return finding(
+        "Two definitions of rank", report, model.space, table, measures, axes, called(rank_definitions, locals())
+    )

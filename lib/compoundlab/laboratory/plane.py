@@ -8,14 +8,18 @@ import polars as pl
 import torch
 from torch import Tensor
 
-import compoundlab
+from compoundlab import charts
+from compoundlab.charts import theme
+from compoundlab.charts.result import Result, Rows
 from compoundlab.composition import ranks
 from compoundlab.composition.composer import Words
-from compoundlab.composition.display import ShownAsChart
 from compoundlab.composition.registry import composer_class
 from compoundlab.errors import check_choice
+from compoundlab.laboratory.formulas import formula
+from compoundlab.source import Source, called
 
 TARGET = "car factory"
+REACH = 1.6  # the length at which a longer vector is drawn
 ANGLES = {"road": -35, "truck": 20, TARGET: 66, "plant": 128, "worker": 158, "apple": 215}  # in degrees
 # The sliders that each composer has, and what they mean for it.
 PARAMETERS = {
@@ -31,7 +35,7 @@ PARAMETERS = {
 
 
 @dataclass(frozen=True)
-class Plane(ShownAsChart):
+class Plane(Result):
     """*car* and *factory* at the given angles, composed in both orders by the library's own composers."""
 
     composer: str = "addition"
@@ -40,6 +44,11 @@ class Plane(ShownAsChart):
     a: float = 1
     b: float = 1
     turn: float = 0
+
+    palette = theme.ROLE_COLOURS
+    note = (
+        "A toy: these vectors are made up. Every word lies on the circle of length 1. A long vector is drawn shorter."
+    )
 
     def __post_init__(self) -> None:
         check_choice("composer in the plane", self.composer, list(PARAMETERS))
@@ -61,13 +70,41 @@ class Plane(ShownAsChart):
         return composer.predict(pair, pair.flip(0), Words(ids, ids.flip(0)))
 
     @property
-    def table(self) -> pl.DataFrame:
+    def table(self) -> pl.DataFrame:  # type: ignore[override]
         """Every vector: word, x, y."""
         vectors = self.words | dict(zip(("composed car factory", "composed factory car"), self.composed, strict=True))
         return pl.DataFrame([(word, *own.tolist()) for word, own in vectors.items()], ["word", "x", "y"], orient="row")
 
-    def chart(self) -> Any:
-        return compoundlab.plane_chart(self)
+    @property
+    def source(self) -> Source:  # type: ignore[override]
+        return called(Plane, vars(self))
+
+    @property
+    def title(self) -> str:  # type: ignore[override]
+        x, y = self.composed[0].tolist()
+        return f"{formula(self.composer)} = ({x:z.2f}, {y:z.2f})"
+
+    @property
+    def lead(self) -> list[str]:  # type: ignore[override]
+        if not self.composed[0].any():
+            return ["This vector has no direction, and so no cosine and no rank."]
+        cosine, rank, older = self.scores.values()
+        return [
+            f"cosine with the observed vector {cosine:.2f}",
+            f"target-centric rank {rank} · composition-centric rank {older}",
+        ]
+
+    def panels(self) -> Rows:  # type: ignore[override]
+        ours, reverse = self.composed
+        is_same = torch.allclose(ours, reverse, atol=1e-5)
+        named = {"car": ("u = car", "word"), "factory": ("v = factory", "word"), TARGET: ("observed", "observed")}
+        points = [(f"{TARGET} = factory car" if is_same else TARGET, "composed", ours)]
+        points += [("factory car", "second", reverse)] * (not is_same)
+        points += [(*named.get(word, (word, "other")), vector) for word, vector in self.words.items()]
+        rows = [(label, role, *(own / max(1, float(own.norm()) / REACH)).tolist()) for label, role, own in points]
+        table = pl.DataFrame(rows, ["label", "role", "x", "y"], orient="row")
+        area = pl.when(pl.col("role").is_in(["word", "other"])).then(20).otherwise(110)
+        return [[charts.plane(table.with_columns(is_main=pl.col("role") != "other", area=area, tip="label"), REACH)]]
 
     @property
     def scores(self) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """Observed, composed and paraphrase-based vectors side by side (Shwartz 2019)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,30 +10,30 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-import compoundlab
+from compoundlab import charts
+from compoundlab.charts import theme
+from compoundlab.charts.result import Result, Rows, scoreboard
 from compoundlab.composition.composer import PhraseEncoder
-from compoundlab.composition.display import ShownAsChart
 from compoundlab.composition.fitting import fit
 from compoundlab.composition.model import Model
-from compoundlab.composition.report import means
-from compoundlab.composition.scoreboard import Scoreboard
 from compoundlab.datasets.catalogue import WIKI, load_compounds, load_space
-from compoundlab.datasets.coverage import cover, word_rows
-from compoundlab.datasets.derived import from_wordnet
 from compoundlab.datasets.gold import load_gold
 from compoundlab.datasets.paraphrases import EMBEDDED, Paraphrases
 from compoundlab.datasets.splits import Split, make_split
-from compoundlab.datasets.tables import MIN_OCCURRENCES
 from compoundlab.errors import InputError, check_choice, check_whole
-from compoundlab.exploration.compounds import Compound, compound_index
-from compoundlab.origins import recorded
 from compoundlab.progress import tracked
 from compoundlab.relations.fitting import fit_relations
 from compoundlab.relations.pairs import Labelled, relation_split
-from compoundlab.relations.studies import INTERVALS, credit, score_rows
-from compoundlab.spaces.files import word_table
+from compoundlab.relations.studies import credit, score_rows
+from compoundlab.source import called
+from compoundlab.spaces.coverage import cover, word_rows
+from compoundlab.spaces.lookup import compound_index
 from compoundlab.spaces.space import Space
-from compoundlab.spelling import pieces, readable
+from compoundlab.stats import INTERVALS, means
+from compoundlab.words.compound import Compound
+from compoundlab.words.derived import from_wordnet
+from compoundlab.words.spelling import pieces, readable
+from compoundlab.words.tables import MIN_OCCURRENCES
 
 OBSERVED = "observed"
 PROPERTIES = ("a-weapon", "different-colours", "is-round", "made-of-metal", "used-for-transportation")
@@ -43,22 +42,12 @@ BANDS = {"under 20": (0, MIN_OCCURRENCES), "20 to 99": (MIN_OCCURRENCES, 100), "
 SAMPLE = 400  # compounds of each band
 
 
-@dataclass(frozen=True, eq=False)
-class MakeUp(ShownAsChart):
-    table: pl.DataFrame  # representation, occurrences, kind, share, low, high, n
-    about: str
-
-    def chart(self) -> Any:
-        return compoundlab.make_up_chart(self)
-
-
 class Representations:
     """Fits the ``composers``, and a paraphrase encoder for each set of ``paraphrases``, on a random split.
 
     ``models`` has them by name. The observed vectors are always compared too.
     """
 
-    @recorded
     def __init__(
         self,
         composers: Sequence[str] = ("addition", "matrix", "lstm"),
@@ -71,11 +60,12 @@ class Representations:
         if "occurrences" not in listed:
             raise InputError(f"The space {self.space.name} doesn't say how often its compounds occur.")
         self.split = split = make_split(listed)
-        common = Split(*(part.filter(pl.col("occurrences") >= MIN_OCCURRENCES) for part in vars(split).values()))
+        common = Split(*(part.filter(pl.col("occurrences") >= MIN_OCCURRENCES) for part in split.tables.values()))
         self.models = {name: fit(name, self.space, common, seed=seed) for name in _listed(composers)}
         for source in _listed(paraphrases):  # it needs no observed vector, so it learns from rare compounds too
             name = f"paraphrase ({source.removeprefix('shwartz-') if isinstance(source, str) else 'own'})"
             self.models[name] = fit("paraphrase", self.space, split, seed=seed, paraphrases=source)
+        self.source = called(Representations.__init__, locals()).stating(*self.models.values())
 
     def __repr__(self) -> str:
         return f"<Representations in {self.space.name}: {', '.join([OBSERVED, *self.models])}>"
@@ -90,14 +80,13 @@ class Representations:
             {name: [readable(w) for w in words if w != target.word][:k] for name, words in found.items()}
         )
 
-    @recorded
-    def make_up(self, k: int = 10) -> MakeUp:
+    def make_up(self, k: int = 10) -> Result:
         """What the ``k`` neighbours of test compounds are, by frequency. A word counts as the first kind that fits."""
         check_whole("k", k, 1, 100)
         space, index, tables = self.space, compound_index(self.space), []
         relatives, test = _Relatives(), self.split.test.sample(fraction=1, shuffle=True, seed=0)
 
-        known = word_table(space)
+        known = space.word_table()
         rare = set(known.filter(pl.col("occurrences") < MIN_OCCURRENCES)["word"] if "occurrences" in known else ())
 
         def kind(word: str, target: Compound) -> int:
@@ -135,10 +124,12 @@ class Representations:
             f"occurs under {MIN_OCCURRENCES} times. A relative is a synonym, hypernym, hyponym or sibling in "
             "WordNet 3.0, other than a constituent."
         )
-        return MakeUp(pl.concat(tables), about)
+        table, source = pl.concat(tables), called(Representations.make_up, locals())
+        margin = ((table["high"] - table["low"]) / 2).to_numpy().max()
+        about += f" The 95% bootstrap intervals are within ±{100 * margin:.0f} points."
+        return Result(table, "What are the neighbours?", about, _draw_make_up, source, palette=theme.SHARE_COLOURS)
 
-    @recorded
-    def relations(self, source: Labelled = "tratz-coarse", by: str = "both", model: str = "logistic") -> Scoreboard:
+    def relations(self, source: Labelled = "tratz-coarse", by: str = "both", model: str = "logistic") -> Result:
         """How well a classifier tells the relation from each representation alone."""
         split = relation_split(source, by)
         inputs: dict[str, str | Model] = {OBSERVED: OBSERVED, **self.models}
@@ -149,10 +140,12 @@ class Representations:
             for name, own in tracked(inputs.items(), "Classifying", len(inputs))
         }
         about = f"Weighted F1 of {model} on test. {INTERVALS} p is a paired test against the best. {credit(source)}"
-        return Scoreboard("Does the vector know the relation?", about, "f1", pl.DataFrame(score_rows("", reports)))
+        call = called(Representations.relations, locals()).stating(split)
+        return scoreboard(
+            pl.DataFrame(score_rows("", reports)), "Does the vector know the relation?", about, "f1", call
+        )
 
-    @recorded
-    def properties(self, tasks: Sequence[str] = PROPERTIES) -> Scoreboard:
+    def properties(self, tasks: Sequence[str] = PROPERTIES) -> Result:
         """The F1 of *yes* on test compounds, by a linear SVM that learns mostly from single words."""
         rows = []
         for task in tracked(tasks := _listed(tasks), "Classifying", len(tasks)):
@@ -165,7 +158,8 @@ class Representations:
                 reports[name] = [fit_relations(train, dev, "svm", "x", space=space).evaluate(test)]
             rows += score_rows(task.replace("-", " "), reports)
         about = f"F1 of yes on test. {INTERVALS} p is a paired test against the best. {credit('is-round')}"
-        return Scoreboard("Is a cheese wheel round?", about, "f1", pl.DataFrame(rows))
+        source = called(Representations.properties, locals()).stating(credits=credit("is-round"))
+        return scoreboard(pl.DataFrame(rows), "Is a cheese wheel round?", about, "f1", source)
 
     def _space_of(self, texts: list[str], model: Model | None) -> Space:
         """Words as they are, and compounds as the model represents them."""
@@ -181,8 +175,16 @@ class Representations:
             else:
                 vectors[text] = model.compose_rows(rows)[0] if rows.shape[1] == 2 else self.space.vectors[rows[0, 0]]
         return Space(
-            list(vectors), normalize(torch.stack(list(vectors.values()))), name=f"{self.space.name} ({model.name})"
+            list(vectors),
+            normalize(torch.stack(list(vectors.values()))),
+            name=f"{self.space.name} ({model.name})",
+            device=self.space.device,
         )
+
+
+def _draw_make_up(found: Result) -> Rows:
+    band = pl.format("Compounds with {} occurrences (n = {})", "occurrences", "n")
+    return [[charts.stacked_bars(found.table.with_columns(band=band), "representation", "band", KINDS)]]
 
 
 class _Relatives:

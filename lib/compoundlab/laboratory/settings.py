@@ -8,15 +8,14 @@ from compoundlab.composition.leaderboard import Leaderboard
 from compoundlab.composition.registry import COMPOSERS
 from compoundlab.composition.sweeps import space_and_split
 from compoundlab.composition.trials import Trial, run_trials
-from compoundlab.laboratory.size import choose, recipe
-from compoundlab.origins import recorded
+from compoundlab.laboratory.size import choose, grid, recipe
+from compoundlab.source import called
 from compoundlab.spaces.space import Space
 from compoundlab.workers import Workers
 
 _LESSON = ("addition", "matrix", "kernel")
 
 
-@recorded
 def normalisation(
     space: str | Path | Space,
     composers: Sequence[str] | None = None,
@@ -25,6 +24,7 @@ def normalisation(
     executor: Workers | None = None,
 ) -> Leaderboard:
     """Vectors at their own lengths, where the space has kept them; unit rows; unit columns; centred (Table 5.5)."""
+    source = called(normalisation, locals())
     space, split = space_and_split(space)
     variants = {"L2-row": space, "L2-col": space.column_normalised(), "centred": space.centred()}
     if space.lexicon is not None and "length" in space.lexicon.columns:
@@ -34,45 +34,51 @@ def normalisation(
         for name in choose(composers, full, _LESSON)
         for label, variant in variants.items()
     ]
-    return Leaderboard(run_trials(trials, executor), "Normalisation", ("composer",))
+    return Leaderboard(run_trials(trials, executor), "Normalisation", ("composer",), made_by=source)
 
 
-@recorded
 def dimensions(
     space: str | Path | Space,
     composers: Sequence[str] | None = None,
     *,
+    sizes: Sequence[int] | None = None,
     full: bool = False,
     executor: Workers | None = None,
 ) -> Leaderboard:
     """The space cut down to its main directions. The thesis trains a space for each size instead (Table 5.6)."""
+    source = called(dimensions, locals())
     space, split = space_and_split(space)
-    variants = [*(space.reduced(size) for size in (25, 50, 100, 200) if size < space.dimensions), space]
+    usual = [*(size for size in (25, 50, 100, 200) if size < space.dimensions), space.dimensions]
+    variants = [
+        space if size == space.dimensions else space.reduced(size)
+        for size in grid("sizes", usual if sizes is None else sizes)
+    ]
     trials = [
         Trial(name, variant, split, recipe(full), "dev", {"dimensions": variant.dimensions})
         for name in choose(composers, full, _LESSON)
         for variant in variants
     ]
-    return Leaderboard(run_trials(trials, executor), "Dimensions", ("composer",), "dimensions")
+    return Leaderboard(run_trials(trials, executor), "Dimensions", ("composer",), "dimensions", made_by=source)
 
 
-@recorded
 def dropout(
     space: str | Path | Space,
     composers: Sequence[str] | None = None,
     *,
+    rates: Sequence[float] = (0.0, 0.25, 0.5, 0.75),
     full: bool = False,
     executor: Workers | None = None,
 ) -> Leaderboard:
     """The four rates of §5.4.3. Dropout needs gradient descent, so nothing here is solved in closed form."""
+    source = called(dropout, locals())
     space, split = space_and_split(space)
 
     def has_weights(name: str) -> bool:
         return "dropout" in setting_names(name) and COMPOSERS[name].outline(2, 1).parameter_count() > 2
 
     trials = [
-        Trial(name, space, split, {**recipe(full), "dropout": rate}, "dev", {"dropout": rate})
+        Trial(name, space, split, {**recipe(full), "solver": "descent", "dropout": rate}, "dev", {"dropout": rate})
         for name in choose(composers, full, ("matrix", "addmask", "wmask"), has_weights)
-        for rate in (0.0, 0.25, 0.5, 0.75)
+        for rate in map(float, grid("rates", rates))
     ]
-    return Leaderboard(run_trials(trials, executor), "Dropout", ("composer",), "dropout")
+    return Leaderboard(run_trials(trials, executor), "Dropout", ("composer",), "dropout", made_by=source)

@@ -1,8 +1,12 @@
 """What a study runs in a lesson, and what at full size."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
 
 from compoundlab.composition.registry import COMPOSERS
+from compoundlab.errors import InputError
 
 
 def choose(
@@ -20,3 +24,11 @@ def recipe(full: bool) -> dict[str, str]:
 
 def learns(name: str) -> bool:
     return COMPOSERS[name].learns()
+
+
+def grid(name: str, values: Any) -> list[Any]:
+    """A study's values as a list of Python's own numbers."""
+    found = np.atleast_1d(values if np.isscalar(values) else list(values))
+    if not len(found) or not np.issubdtype(found.dtype, np.number):
+        raise InputError(f"{name} is a list of numbers.")
+    return list(dict.fromkeys(found.tolist()))

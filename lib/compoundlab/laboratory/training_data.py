@@ -10,16 +10,15 @@ from compoundlab.composition.leaderboard import Leaderboard
 from compoundlab.composition.sweeps import space_and_split
 from compoundlab.composition.trials import Trial, run_trials
 from compoundlab.datasets.catalogue import load_compounds, load_space
-from compoundlab.datasets.coverage import cover
 from compoundlab.datasets.splits import make_split
 from compoundlab.errors import InputError
 from compoundlab.laboratory.size import choose, learns, recipe
-from compoundlab.origins import recorded
+from compoundlab.source import called
+from compoundlab.spaces.coverage import cover
 from compoundlab.spaces.space import Space
 from compoundlab.workers import Workers
 
 
-@recorded
 def unseen_constituents(
     space: str | Path | Space,
     composers: Sequence[str] | None = None,
@@ -28,6 +27,7 @@ def unseen_constituents(
     executor: Workers | None = None,
 ) -> Leaderboard:
     """The test compounds whose modifier or head is new in its position, or new altogether (Table 5.12)."""
+    source = called(unseen_constituents, locals())
     space, split = space_and_split(space)
     names = choose(composers, full, ("lexfunc", "addmask", "matrix", "kernel"), learns)
     runs = run_trials([Trial(name, space, split, recipe(full)) for name in names], executor)
@@ -44,12 +44,13 @@ def unseen_constituents(
         replace(run, trial=replace(run.trial, labels={"subset": label}), report=run.report.where(condition))
         for label, condition in subsets.items()
         for run in runs
-        if not run.report.scores.filter(condition).is_empty()
+        if run.report and not run.report.scores.filter(condition).is_empty()
     ]
-    return Leaderboard(parts, "Unseen modifiers and heads", ("subset",))
+    return Leaderboard(
+        [*parts, *(run for run in runs if run.error)], "Unseen modifiers and heads", ("subset",), made_by=source
+    )
 
 
-@recorded
 def mixed_training(
     space: str | Path | Space = "de-wiki",
     composers: Sequence[str] | None = None,
@@ -58,6 +59,7 @@ def mixed_training(
     executor: Workers | None = None,
 ) -> Leaderboard:
     """Noun-noun compounds composed after training on their like alone, or on all (Table 5.13)."""
+    source = called(mixed_training, locals())
     space, mixed = space_and_split(space)
     if "modifier_pos" not in mixed.train.columns:
         raise InputError(f"The compounds of {space.name} have no column modifier_pos. Those of de-wiki have one.")
@@ -69,10 +71,11 @@ def mixed_training(
         for label, split in splits.items()
     ]
     note = f"Trained on {len(train):,} noun-noun compounds, or on {len(mixed.train):,} of any kind."
-    return Leaderboard(run_trials(trials, executor), "Noun-noun or mixed training data", ("composer",), note=note)
+    return Leaderboard(
+        run_trials(trials, executor), "Noun-noun or mixed training data", ("composer",), remark=note, made_by=source
+    )
 
 
-@recorded
 def spelling_leakage(
     space: str | Path | Space = "de-wiki",
     other: str | Path | Space = "de_core_news_lg",
@@ -82,19 +85,19 @@ def spelling_leakage(
     executor: Workers | None = None,
 ) -> Leaderboard:
     """The same compounds, split and dictionary in a whole-word and in a subword space."""
+    source = called(spelling_leakage, locals())
     space, other = load_space(space), load_space(other)
     listed = load_compounds(space)
     shared = cover(other, cover(space, listed).table).table
     if shared.is_empty():
         raise InputError(f"{other.name} has none of the compounds of {space.name}.")
     split, variants = make_split(shared), []
-    for source in (space, other):
-        variants.append(source.subset(cover(source, shared).rows.unique()))
-        variants[-1].compounds = shared
+    for own in (space, other):
+        variants.append(own.subset(cover(own, shared).rows.unique()).changed(compounds=shared))
     trials = [
         Trial(name, variant, split, recipe(full), labels={"space": f"{variant.kind} ({variant.name})"})
         for name in choose(composers, full, ("head", "addition", "matrix", "kernel"))
         for variant in variants
     ]
     note = f"Both spaces have {len(shared):,} of the {len(listed):,} compounds."
-    return Leaderboard(run_trials(trials, executor), "Spelling leakage", ("composer",), note=note)
+    return Leaderboard(run_trials(trials, executor), "Spelling leakage", ("composer",), remark=note, made_by=source)

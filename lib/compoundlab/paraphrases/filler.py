@@ -2,51 +2,34 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
 
-import compoundlab
-from compoundlab.composition import cache
-from compoundlab.composition.display import ShownAsChart
+from compoundlab import charts
+from compoundlab.cache import Part, result_step
+from compoundlab.charts.result import Result, Rows
 from compoundlab.datasets.catalogue import WIKI, load_space
-from compoundlab.datasets.coverage import word_rows
 from compoundlab.datasets.paraphrases import EMBEDDED, Paraphrases, load_paraphrases
 from compoundlab.errors import InputError, check_whole
 from compoundlab.networks import Schedule, descend, seeded
-from compoundlab.origins import note, recorded
 from compoundlab.paraphrases.network import SLOTS, Filler
+from compoundlab.source import called
+from compoundlab.spaces.coverage import word_rows
 from compoundlab.spaces.space import Space
-from compoundlab.spelling import pieces
+from compoundlab.words.spelling import pieces, readable
 
 MOST_PATTERNS, MOST_NOUNS = 2000, 4000  # that can be predicted
 LONGEST = 6  # words of a pattern
-_SOURCE = Path(__file__).read_bytes()  # on which a cached network depends too
 _FITTING = threading.Lock()
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Fillings(ShownAsChart):
-    slot: str
-    table: pl.DataFrame  # head, pattern, modifier, probability, and the count in the corpus
-
-    def chart(self) -> Any:
-        return compoundlab.fillings_chart(self)
-
-    def __repr__(self) -> str:
-        return "\n".join(f"{share:.3f}  {' '.join(words)}" for *words, share, _ in self.table.iter_rows())
 
 
 class Paraphraser:
     """Trained on mined paraphrases when it is made, and kept on disk. The space's word vectors stay fixed."""
 
-    @recorded
     def __init__(
         self,
         paraphrases: Paraphrases = EMBEDDED,
@@ -76,24 +59,24 @@ class Paraphraser:
         self._noun_vectors = self._vectors(self._nouns)
         with seeded(seed):
             self.network = Filler(self.space.dimensions, len(self.patterns), len(self._nouns)).to(rows.device)
-        file = (
-            cache.fit_folder(Filler, self.space, [examples, weights, self._words], (epochs, seed, _SOURCE)) / "filler"
-        )
-        if stored := cache.load(file):
-            self.network.load_state_dict(stored[0])
-        else:
+
+        def train() -> Part:
             self._train(examples, weights / weights.mean(), Schedule(epochs, 768, 0.006), seed)
-            cache.store(file, self.network.state_dict())
-        note("models", {"paraphraser": f"{len(self.table):,} paraphrases", "epochs": epochs, "seed": seed})
+            return {name: value.cpu().numpy() for name, value in self.network.state_dict().items()}
+
+        arrays = (part.cpu().numpy() for part in (examples, weights, self._words))
+        state = result_step("filler", self.space.fingerprint, rows.device.type, epochs, seed, *arrays).once(train)
+        self.network.load_state_dict({name: torch.tensor(value) for name, value in state.items()})
+        facts = {"paraphraser": f"{len(self.table):,} paraphrases", "epochs": epochs, "seed": seed}
+        self.source = called(Paraphraser.__init__, locals()).stating(self.space, table, models=facts)
         self.network.eval().requires_grad_(False)
 
     def __repr__(self) -> str:
         return f"<Paraphraser on {self.space.name}: {len(self.table):,} paraphrases, {len(self.patterns):,} patterns>"
 
-    @recorded
     def fill(
         self, modifier: str | None = None, head: str | None = None, pattern: str | None = None, k: int = 10
-    ) -> Fillings:
+    ) -> Result:
         """The ``k`` likeliest fillings of the one slot of *head pattern modifier* that is left out or blank."""
         check_whole("k", k, 1)
         typed = {"head": head, "pattern": pattern, "modifier": modifier}
@@ -123,7 +106,10 @@ class Paraphraser:
         table = pl.DataFrame({slot: found, "probability": best.values.double().cpu().numpy()}).with_columns(**fixed)
         seen = self.table.filter(**fixed).group_by(SLOTS).agg(pl.sum("count"))
         table = table.join(seen, SLOTS, "left", maintain_order="left")
-        return Fillings(slot, table.select(*SLOTS, "probability", pl.col("count").fill_null(0)))
+        table = table.select(*SLOTS, "probability", pl.col("count").fill_null(0))
+        question = " ".join("___" if own == slot else readable(table[own][0]) for own in SLOTS)
+        note = "The biLSTM's guesses. Those that are not marked as seen were not among the paraphrases that it learned from."
+        return Result(table, question, note, _draw, called(Paraphraser.fill, locals()), slot=slot)
 
     def pattern_probabilities(self, rows: Tensor) -> Tensor:
         """Of each of `patterns`, for rows of modifier and head."""
@@ -172,12 +158,19 @@ class Paraphraser:
         descend(self.network, len(examples), loss, None, schedule, seed, "Training the paraphraser")
 
 
+def _draw(found: Result) -> Rows:
+    seen = pl.when(pl.col("count") > 0).then(pl.format("  (seen {}×)", "count")).otherwise(pl.lit(""))
+    table = found.table.select(
+        "probability", label=pl.concat_str(SLOTS, separator=" ").str.replace_all("_", " ") + seen
+    )
+    return [[charts.bars("fillings", table, "probability", ".3f", "Paraphrase", 460, None)]]
+
+
 def paraphraser_for(space: Space) -> Paraphraser:
     """The one that is trained on the embedded paraphrases, shared by all who use this space."""
     with _FITTING:
-        return _shared(space)
+        return space.kept(_shared)
 
 
-@lru_cache(maxsize=2)
 def _shared(space: Space) -> Paraphraser:
     return Paraphraser(EMBEDDED, space)

@@ -7,14 +7,13 @@ import polars as pl
 from numpy.typing import NDArray
 
 from compoundlab.corpus.corpus import Corpus
-from compoundlab.corpus.sources import Source
+from compoundlab.corpus.sources import Texts
 from compoundlab.corpus.tokens import Shard
-from compoundlab.corpus.work import summed
 from compoundlab.datasets.paraphrases import weighted
-from compoundlab.datasets.tables import check_table
 from compoundlab.errors import InputError, check_whole
-from compoundlab.origins import recorded
 from compoundlab.paraphrases.words import DETERMINERS, PREPOSITIONS, RELATIVES
+from compoundlab.source import called, with_source
+from compoundlab.words.tables import check_table, summed
 
 # What may stand between head and modifier: Preposition, To, Verb, Wh-word, Be, Adjective, Noun.
 # A small letter must be there, and is left out of the pattern.
@@ -31,15 +30,13 @@ _CLOSED = {
 _KEY = ("modifier", "head", "pattern")
 
 
-@recorded
-def mine_paraphrases(
-    corpus: Corpus | Source, compounds: pl.DataFrame | None = None, min_count: int = 2
-) -> pl.DataFrame:
+def mine_paraphrases(corpus: Corpus | Texts, compounds: pl.DataFrame | None = None, min_count: int = 2) -> pl.DataFrame:
     """One row a paraphrase: modifier, head, pattern, count, weight. It reads *head pattern modifier*.
 
     Without ``compounds``, all pairs of nouns are taken that also stand side by side ``min_count`` times.
     """
     check_whole("min_count", min_count, 1)
+    source = called(mine_paraphrases, locals())
     corpus = corpus if isinstance(corpus, Corpus) else Corpus(corpus)
     if corpus.language != "en":
         raise InputError("The templates for paraphrases are English.")
@@ -61,7 +58,8 @@ def mine_paraphrases(
     if wanted is None:
         found = found.join(found.filter(is_compound, pl.col("count") >= min_count), ["modifier", "head"], "semi")
     found = found.filter(~is_compound, pl.col("modifier") != pl.col("head"))
-    return weighted(found).sort("modifier", "head", "weight", "pattern", descending=[False, False, True, False])
+    found = weighted(found).sort("modifier", "head", "weight", "pattern", descending=[False, False, True, False])
+    return with_source(found, source)
 
 
 def _code() -> pl.Expr:

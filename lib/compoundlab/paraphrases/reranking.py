@@ -9,13 +9,13 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from compoundlab.datasets.coverage import word_rows
-from compoundlab.datasets.tables import check_table
 from compoundlab.errors import InputError, check_choice, check_whole
 from compoundlab.paraphrases.filler import Paraphraser
 from compoundlab.paraphrases.scoring import MODES, SCORERS, against_gold, gold_lists, tokens, word_match
 from compoundlab.paraphrases.words import PREPOSITIONS, RELATIVES
 from compoundlab.progress import tracked
+from compoundlab.spaces.coverage import word_rows
+from compoundlab.words.tables import check_table
 
 Pair = tuple[str, str]
 HEAD, MODIFIER = "\0head", "\0modifier"

@@ -1,33 +1,21 @@
 """How far two people's labels agree (Dima 2019 §2.2.8)."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from compoundlab.composition.report import interval
-from compoundlab.composition.scoreboard import Scoreboard
+from compoundlab.charts.result import Result, scoreboard
 from compoundlab.errors import InputError
-from compoundlab.origins import recorded
 from compoundlab.relations import measures
 from compoundlab.relations.pairs import labelled_table, labels_of, sides, words_of
+from compoundlab.source import called
+from compoundlab.stats import interval
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Agreement(Scoreboard):
-    """The table's first row is for all labels. In the others, n is how often either person gave that label."""
-
-    summary: dict[str, float]  # kappa, max_kappa, observed, n, and the pairs that only one has labelled: unshared
-    disagreements: pl.DataFrame  # the two words, first, second
-
-
-@recorded
-def agreement(
-    first: str | Path | pl.DataFrame, second: str | Path | pl.DataFrame, label: str = "relation"
-) -> Agreement:
+def agreement(first: str | Path | pl.DataFrame, second: str | Path | pl.DataFrame, label: str = "relation") -> Result:
     """Cohen's κ on the pairs that both files or tables label: overall, and for each label against the rest."""
-    tables, names = [], []
+    source, tables, names = called(agreement, locals()), [], []
     sources = {"first": labelled_table(first), "second": labelled_table(second)}
     for name, table in sources.items():
         own = words_of(table).with_columns(labels_of(table, label).cast(pl.String).alias(name)).drop_nulls().unique()
@@ -71,4 +59,6 @@ def agreement(
     )
     different = both.filter(pl.col("first") != pl.col("second"))
     different = different.rename(dict(zip(("modifier", "head"), sides(sources["first"]), strict=True)))
-    return Agreement("Cohen's κ", about, "kappa", table, summary, different)
+    return scoreboard(
+        table, "Cohen's κ", about, "kappa", source.stating(*sources.values()), summary=summary, disagreements=different
+    )

@@ -10,8 +10,8 @@ import polars as pl
 from filelock import FileLock
 
 from compoundlab.errors import InputError, check_choice
-from compoundlab.origins import note, recorded
 from compoundlab.relations.inventories import Inventory
+from compoundlab.source import called, with_source
 from compoundlab.storage import FORMAT_VERSIONS, atomic, check_version, shipped
 
 ENDING = ".labels"
@@ -29,7 +29,6 @@ def is_labels_file(source: str | Path) -> bool:
     return source == EMBEDDED or str(source).lower().endswith(ENDING)
 
 
-@recorded
 def load_labels(source: str | Path, collapsed: bool = False) -> pl.DataFrame:
     """A file's decisions: modifier, head, compound, relation, preposition, marks, suggested, annotator.
 
@@ -38,9 +37,9 @@ def load_labels(source: str | Path, collapsed: bool = False) -> pl.DataFrame:
     annotator, _, decisions = _read(
         shipped("data") / f"{EMBEDDED}{ENDING}" if source == EMBEDDED else Path(source).expanduser()
     )
-    note("credits", f"Labels: {annotator}.")
+    call = called(load_labels, locals()).stating(credits=f"Labels: {annotator}.")
     table = _table(decisions, annotator)
-    return table.with_columns(pl.col("relation").str.strip_chars_end("*")) if collapsed else table
+    return with_source(table.with_columns(pl.col("relation").str.strip_chars_end("*")) if collapsed else table, call)
 
 
 class Annotation:

@@ -3,45 +3,25 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import polars as pl
 import torch
 from torch import Tensor
 
-import compoundlab
-from compoundlab.composition.display import ShownAsChart
-from compoundlab.datasets.german.splitting import split_compound
+from compoundlab import charts
+from compoundlab.charts.result import Result, Rows
 from compoundlab.errors import InputError, UnknownWord, check_choice, check_whole
-from compoundlab.origins import recorded
 from compoundlab.relations.inputs import Features, Inputs
 from compoundlab.relations.learners import Learner, Nearest
 from compoundlab.relations.pairs import COMPOUND, labels_of, sides, words_of
 from compoundlab.relations.paths import BETWEEN, load_paths
 from compoundlab.relations.report import Classification
+from compoundlab.source import Source, called
 from compoundlab.spaces.space import Space
-from compoundlab.spelling import pieces
+from compoundlab.words.german.splitting import split_compound
+from compoundlab.words.spelling import pieces
 
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Interpretation(ShownAsChart):
-    model: str
-    words: tuple[str, str]
-    gap: str  # what stands between two words when they are written
-    table: pl.DataFrame  # relation, probability
-    nearest: pl.DataFrame  # the training pairs most like it: their words, relation, cosine
-    paths: pl.DataFrame  # what `PathTable.between` finds
-    trained_as: list[Any]  # its labels, if it is a training pair
-
-    @property
-    def label(self) -> str:
-        return self.gap.join(self.words)
-
-    def chart(self) -> Any:
-        return compoundlab.interpretation_chart(self)
-
-    def __repr__(self) -> str:
-        return f"{self.label}: " + ", ".join(f"{relation} {share:.2f}" for relation, share in self.table.head(3).rows())
+SHOWN = 8  # relations and paths in a figure
 
 
 @dataclass(eq=False, repr=False)
@@ -54,6 +34,7 @@ class Classifier:
     train: pl.DataFrame  # the two words, and the labels
     features: Features  # of the training pairs
     classes: dict[str, pl.Series]  # the labels of each output
+    source: Source
 
     def __repr__(self) -> str:
         relations = " and ".join(str(len(own)) for own in self.classes.values())
@@ -78,7 +59,6 @@ class Classifier:
         classes, found, _ = self._ask(words_of(table), label)
         return pl.DataFrame(found.numpy(), [str(name) for name in classes], orient="row")
 
-    @recorded
     def evaluate(self, table: pl.DataFrame, label: str | None = None) -> Classification:
         """Score the labelled rows, except those that were trained on with the same label."""
         name, own_sides = self._output(label).name, sides(self.train)
@@ -93,10 +73,16 @@ class Classifier:
         best = found.max(1)
         scored = scored.with_columns(predicted=classes[best.indices.numpy()], probability=best.values.double().numpy())
         scored = scored.with_columns(correct=pl.col("relation") == pl.col("predicted"), covered=covered.numpy())
-        return Classification(self.name, scored, train, self.inputs.missing(words), given.filter(~is_new))
+        return Classification(
+            self.name,
+            scored,
+            train,
+            self.inputs.missing(words),
+            given.filter(~is_new),
+            called(Classifier.evaluate, locals()),
+        )
 
-    @recorded
-    def interpret(self, text: str, k: int = 8, label: str | None = None) -> Interpretation:
+    def interpret(self, text: str, k: int = 8, label: str | None = None) -> Result:
         """The likely relations of a typed compound or pair of words, and the ``k`` training pairs most like it."""
         check_whole("k", k, 1)
         words = words_of(pl.DataFrame([self._typed(text)], COMPOUND, orient="row"))
@@ -111,15 +97,36 @@ class Classifier:
         cosines, rows = search(inputs(words), k + 1)
         nearest = train[rows[0].cpu().numpy()].with_columns(cosine=cosines[0].double().cpu().numpy())
         paths = self.inputs.paths or (load_paths() if self.space.language == "en" else None)
-        return Interpretation(
-            self.name,
-            words.row(0),
-            self.gap,
-            table.sort("probability", descending=True, maintain_order=True),
-            nearest.filter(~is_same, pl.col("cosine") > 0).head(k),
-            pl.DataFrame(schema=BETWEEN) if paths is None else paths.between(*words.row(0)),
-            train.filter(is_same)["relation"].drop_nulls().to_list(),
+        table = table.sort("probability", descending=True, maintain_order=True)
+        trained_as, named = train.filter(is_same)["relation"].drop_nulls().to_list(), self.gap.join(words.row(0))
+        recall = f" It was trained on this pair, as {' and '.join(map(str, trained_as))}, so this is partly recall."
+        return Result(
+            table,
+            f"{named}: {table['relation'][0]}",
+            "",
+            self._draw,
+            called(Classifier.interpret, locals()),
+            lead=[f"By {self.name}." + recall * bool(trained_as)],
+            label=named,
+            words=words.row(0),
+            nearest=nearest.filter(~is_same, pl.col("cosine") > 0).head(k),
+            paths=pl.DataFrame(schema=BETWEEN) if paths is None else paths.between(*words.row(0)),
+            trained_as=trained_as,
         )
+
+    def _draw(self, found: Result) -> Rows:
+        relation, pair = pl.col("relation").cast(pl.String), pl.concat_str(pl.nth(0, 1), separator=self.gap)
+        likely = found.table.head(SHOWN).select("probability", label=relation)
+        near = found.nearest.select("cosine", label=pair + ": " + relation.fill_null(""), target=pair)
+        paths = found.paths.group_by(label="reads").agg(pl.sum("count")).sort("count", "label", descending=True)
+        title = f"Paths from X = {found.words[0]} to Y = {found.words[1]}"
+        return [
+            [
+                charts.bars("relations", likely, "probability", ".2f", "Likely relations", 320),
+                charts.bars("nearest", near, "cosine", ".2f", "Nearest labelled examples", 420),
+            ],
+            *[[charts.bars("paths", paths.head(SHOWN), "count", "d", title, 420, None)]] * bool(len(paths)),
+        ]
 
     def _typed(self, text: str) -> tuple[str, ...]:
         text = text[:1000] if isinstance(text, str) else ""

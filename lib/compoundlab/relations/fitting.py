@@ -13,7 +13,6 @@ from torch import Tensor
 
 from compoundlab.composition.model import Model
 from compoundlab.errors import InputError, Unavailable, check_choice, check_whole
-from compoundlab.origins import note, recorded
 from compoundlab.relations import measures
 from compoundlab.relations.classifier import Classifier
 from compoundlab.relations.inputs import Input, Inputs, space_for_words
@@ -22,12 +21,12 @@ from compoundlab.relations.models import BEST_OFFLINE, RELATION_MODELS
 from compoundlab.relations.pairs import COMPOUND, labels_of, sides, words_of
 from compoundlab.relations.paths import PathTable
 from compoundlab.relations.prompts import Prompt
+from compoundlab.source import called
 from compoundlab.spaces.space import Space
 
 MAX_RELATIONS = 500
 
 
-@recorded
 def fit_relations(
     train: pl.DataFrame,
     dev: pl.DataFrame | None = None,
@@ -51,7 +50,7 @@ def fit_relations(
         try:
             return fit_relations(train, dev, "best", inputs, **common)
         except Unavailable as error:
-            warnings.warn(f"{error} The model is {BEST_OFFLINE}, which needs no download and is weaker.", stacklevel=3)
+            warnings.warn(f"{error} The model is {BEST_OFFLINE}, which needs no download and is weaker.", stacklevel=2)
             return fit_relations(train, dev, BEST_OFFLINE, inputs, **common)
     check_choice("model", model, list(RELATION_MODELS))
     check_whole("seed", seed, 0)
@@ -94,9 +93,10 @@ def fit_relations(
         if given is None
         else f"{model}: {' + '.join(own.name if isinstance(own, Model) else str(own) for own in given)}"
     )
-    note("models", {"classifier": name, "seed": seed, **design.settings, **settings})
+    facts = {"classifier": name, "seed": seed, **design.settings, **settings}
+    source = called(fit_relations, locals()).stating(chosen, *reader.models, models=facts)
     known = words.rename(dict(zip(COMPOUND, side_names, strict=True))).hstack(gold)
-    return Classifier(name, learner, reader, known, features, {own.name: own for own in classes})
+    return Classifier(name, learner, reader, known, features, {own.name: own for own in classes}, source)
 
 
 def _labelled(table: pl.DataFrame, names: list[str]) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -10,17 +10,16 @@ import torch
 from scipy.sparse import csr_array
 from torch import Tensor
 
-from compoundlab.composition.held_out import held_out
+from compoundlab.composition.held_out import HeldOut, held_out
 from compoundlab.composition.model import Model
 from compoundlab.composition.registry import COMPOSERS, DEFAULT_COMPOSER, PHRASE_ENCODERS
 from compoundlab.datasets.catalogue import WIKI, load_space
-from compoundlab.datasets.coverage import locate, word_rows
 from compoundlab.errors import InputError, check_choice
-from compoundlab.origins import unnoted
 from compoundlab.paraphrases.filler import paraphraser_for
 from compoundlab.relations import paths as dependency
 from compoundlab.relations.paths import PathTable, load_paths
 from compoundlab.relations.prompts import Prompt, encoders
+from compoundlab.spaces.coverage import locate, word_rows
 from compoundlab.spaces.space import Space
 
 Input = str | Model | Prompt
@@ -58,9 +57,9 @@ def space_for_words(words: pl.DataFrame, space: str | Path | Space | None, input
         return load_space(space)
     sample = pl.concat([words["modifier"], words["head"]]).unique(maintain_order=True).head(300)
 
-    @unnoted()
     def share(name: str) -> float:
-        return float(np.mean([word in load_space(name) for word in sample]))
+        known = load_space(name)
+        return float(np.mean([word in known for word in sample]))
 
     first, *others = WIKI.values()
     return load_space(first if share(first) > 0.7 else max([first, *others], key=share))
@@ -115,6 +114,12 @@ class Inputs:
             schema = {"row": pl.UInt32, "path": pl.String, "count": pl.Int64}
             paths = pl.DataFrame(schema=schema) if self.paths is None else self.paths.of(words)
         return Features(words, dense, self._bagged(paths, len(words)), *self._shares(paths, len(words)), known)
+
+    @property
+    def models(self) -> list[HeldOut]:
+        """The composers that are cross-fitted for the inputs."""
+        names = (own for own in self._vectors if isinstance(own, str) and own in COMPOSERS | PHRASE_ENCODERS)
+        return [held_out(name, self.space) for name in names]
 
     def missing(self, words: pl.DataFrame) -> list[str]:
         """The words and compounds that these inputs need a vector of, and the space lacks."""

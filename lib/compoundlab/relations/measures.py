@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from compoundlab.composition.report import RESAMPLES, interval
+from compoundlab.stats import RESAMPLES, interval
 
 Codes = NDArray[np.int64]
 Numbers = NDArray[np.float64]

@@ -1,17 +1,16 @@
 """Tables of labelled pairs, which are compounds (modifier, head) or any two words (x, y), and their splits."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
 from compoundlab.datasets.catalogue import load_compounds
-from compoundlab.datasets.derived import from_wordnet
 from compoundlab.datasets.gold import load_gold
 from compoundlab.datasets.splits import SPLIT_KINDS, Split, make_split
 from compoundlab.errors import InputError, check_choice
-from compoundlab.origins import note, recorded
 from compoundlab.relations.annotation import is_labels_file, load_labels
+from compoundlab.source import Source, called, with_source
+from compoundlab.words.derived import from_wordnet
 
 Labelled = str | Path | pl.DataFrame | Split
 COMPOUND, WORDS = ("modifier", "head"), ("x", "y")
@@ -57,7 +56,6 @@ def labels_of(table: pl.DataFrame, name: str) -> pl.Series:
     return labels.cast(pl.String).str.strip_chars().replace("", None) if is_text else labels
 
 
-@recorded
 def relation_split(source: Labelled, by: str = "random", seed: int = 0) -> Split:
     """Train, dev and test of a gold set, of ``"wordnet"``, of a table, or of a file of labels.
 
@@ -68,19 +66,19 @@ def relation_split(source: Labelled, by: str = "random", seed: int = 0) -> Split
     if isinstance(source, Split):
         return source
     table = labelled_table(source, by)
+    call = called(relation_split, locals()).stating(table)
     if is_published(source, by):
         train, dev, test = (table.filter(part=name).drop("part") for name in ("train", "dev", "test"))
         split = Split(train, dev, test, test.clear())
-        note("splits", {"by": by, "published with": source, **split.sizes})
-        return split
+        return split.made_by(call.stating(splits={"by": by, "published with": source, **split.sizes}))
     table = (
         table.drop("part", strict=False) if isinstance(source, str) and source in COMPOUND_SETS + WORD_SETS else table
     )
     if sides(table) == COMPOUND:
-        return make_split(table, by, seed)
+        return (split := make_split(table, by, seed)).made_by(call.stating(split))
     split = make_split(table.drop("compound", strict=False).rename(dict(zip(WORDS, COMPOUND, strict=True))), by, seed)
     back = dict(zip(COMPOUND, WORDS, strict=True))
-    return replace(split, **{name: part.drop("compound").rename(back) for name, part in vars(split).items()})
+    return Split(*(part.drop("compound").rename(back) for part in split.tables.values())).made_by(call.stating(split))
 
 
 def is_published(source: Labelled, by: str) -> bool:
@@ -93,8 +91,7 @@ def labelled_table(source: str | Path | pl.DataFrame, by: str = "random") -> pl.
     if isinstance(source, pl.DataFrame):
         return source
     if source == "wordnet":
-        note("credits", WORDNET_CREDIT)
-        return from_wordnet("pairs")
+        return with_source(from_wordnet("pairs"), Source().stating(credits=WORDNET_CREDIT))
     if isinstance(source, str) and source in COMPOUND_SETS + WORD_SETS:
         return load_gold(source + ("-lexical" if by == "both" else "-random") * source.startswith("tratz"))
     if is_labels_file(source):

@@ -4,10 +4,10 @@ from functools import cache, cached_property, lru_cache
 
 import polars as pl
 
-from compoundlab.datasets.derived import derived
 from compoundlab.errors import InputError
-from compoundlab.origins import recorded
+from compoundlab.source import Source, called
 from compoundlab.spaces.vocabulary import Vocabulary
+from compoundlab.words.derived import derived
 
 MOST = 16  # paths of one pair
 _COLUMNS = ("x", "y", "path", "count")
@@ -28,7 +28,8 @@ HEARST = {
 class PathTable:
     """Paths as `Corpus.paths` gives them. A pair is kept in one order, with its commonest paths."""
 
-    def __init__(self, table: pl.DataFrame) -> None:
+    def __init__(self, table: pl.DataFrame, source: Source | None = None) -> None:
+        self.source = source
         if not isinstance(table, pl.DataFrame) or not set(_COLUMNS) <= set(table.columns):
             raise InputError("Paths come as a table with x, y, path and count, such as corpus.paths(pairs) gives.")
         table, is_ordered = table.select(_COLUMNS), pl.col("x") <= pl.col("y")
@@ -76,15 +77,20 @@ class PathTable:
         return found.sort("count", "x", "y", descending=[True, False, False])
 
 
-@recorded
 def load_paths(source: PathTable | pl.DataFrame | None = None) -> PathTable:
     """The embedded paths from en-wiki, or those that ``corpus.paths(pairs, satellites=True)`` found."""
-    return _embedded() if source is None else source if isinstance(source, PathTable) else PathTable(source)
+    return (
+        _embedded()
+        if source is None
+        else source
+        if isinstance(source, PathTable)
+        else PathTable(source, called(load_paths, locals()))
+    )
 
 
 @cache
 def _embedded() -> PathTable:
-    return PathTable(derived("paths"))
+    return PathTable(derived("paths"), called(load_paths, {"source": None}))
 
 
 def hearst() -> pl.Expr:

@@ -1,11 +1,8 @@
 """What a pretrained encoder makes of two words in a sentence. The vectors are kept on disk."""
 
-import hashlib
-import os
 import re
 import threading
-import uuid
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -13,12 +10,12 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from compoundlab.composition import cache
+from compoundlab.cache import digest, result_step
 from compoundlab.device import get_device
 from compoundlab.errors import InputError
 from compoundlab.pretrained import lower_layers, model_state, span_means
 from compoundlab.progress import tracked
-from compoundlab.storage import cache_folder, prune
+from compoundlab.source import Source, called
 
 Pair = tuple[str, str]
 LAYERS = (2 / 3, 5 / 6)  # of the encoder's depth; the last layers serve its pretraining task, and score worse on dev
@@ -48,15 +45,29 @@ class Prompt:
 
     def vectors(self, pairs: list[Pair]) -> Tensor:
         """One bfloat16 row a pair. After an interrupt, only what is missing is encoded."""
-        store = _store(self, get_device().type, cache_folder())
+        step = result_step("prompt", model_state(self.model), self.template, get_device().type)
+        rows, read = _encoded(step.folder)
         with _ENCODING:
-            store.refresh()
-            missing = sorted({pair for pair in pairs if pair not in store.rows}, key=lambda pair: (_size(pair), pair))
+            for name in {file.name for file in step.folder.glob("*.shard")} - read:  # other processes add to them too
+                if part := step.get(name):
+                    rows.update(
+                        zip(map(tuple, part["pairs"]), torch.from_numpy(part["bits"]).view(torch.bfloat16), strict=True)
+                    )
+                read.add(name)
+            missing = sorted({pair for pair in pairs if pair not in rows}, key=lambda pair: (_size(pair), pair))
         shards = [missing[first : first + SHARD] for first in range(0, len(missing), SHARD)]
         for shard in tracked(shards, f"Encoding with {self}", len(shards)):
             with _ENCODING:
-                store.add(shard, self._encode(shard))
-        return torch.stack([store.rows[pair] for pair in pairs]).to(get_device())
+                rows.update(zip(shard, vectors := self._encode(shard), strict=True))
+                if len(shard) >= MIN_STORED:
+                    read.add(name := f"{digest(shard)}.shard")
+                    step.make_room()
+                    step.offer(name, {"pairs": shard, "bits": vectors.view(torch.int16).numpy()})
+        return torch.stack([rows[pair] for pair in pairs]).to(get_device())
+
+    @property
+    def source(self) -> Source:
+        return called(Prompt, vars(self))
 
     @torch.no_grad()
     def _encode(self, pairs: list[Pair]) -> Tensor:
@@ -100,34 +111,10 @@ def _size(pair: Pair) -> int:
     return len(pair[0]) + len(pair[1])
 
 
-class _Store:
-    """The vectors of one prompt. Shards are mapped into memory, and several processes may add to them."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder, self._read = folder, set[str]()
-        self.rows: dict[Pair, Tensor] = {}
-
-    def refresh(self) -> None:
-        for file in sorted(self.folder.glob("*.shard")):
-            if file.name not in self._read and (stored := cache.load(file)):
-                self.rows.update(zip(map(tuple, stored[1]["pairs"]), stored[0]["vectors"], strict=True))
-            self._read.add(file.name)
-
-    def add(self, pairs: list[Pair], vectors: Tensor) -> None:
-        self.rows.update(zip(pairs, vectors, strict=True))
-        if len(pairs) >= MIN_STORED:
-            self._read.add(name := f"{uuid.uuid4().hex}.shard")
-            cache.store(self.folder / name, {"vectors": vectors}, pairs=pairs)
-
-
 @lru_cache(maxsize=4)
-def _store(prompt: Prompt, device: str, root: Path) -> _Store:
-    made_of = (model_state(prompt.model), prompt.template, device, Path(__file__).read_bytes())
-    folder = root / "encoded" / hashlib.sha256(repr(made_of).encode()).hexdigest()[:24]
-    with suppress(OSError):
-        os.utime(folder)
-    prune((other for other in folder.parent.glob("*") if other != folder), cache.MAX_BYTES)
-    return _Store(folder)
+def _encoded(folder: Path) -> tuple[dict[Pair, Tensor], set[str]]:
+    """The vectors of one prompt that this process has, and the shards that they are from."""
+    return {}, set()
 
 
 _T5, _ROBERTA = "google/flan-t5-base", "FacebookAI/roberta-base"

@@ -8,7 +8,8 @@ _TRATZ_FINE = {
     "baseline-2": (0.052, 0.061, 0.050, 0.055),
     "baseline-3": (0.345, 0.061, 0.344, 0.055),
     "baseline-4": (0.532, 0.517, 0.050, 0.055),
-    "baseline-5": (0.519, 0.061, 0.061, 0.055),
+    # The thesis prints 0.061 for the head split, repeating the modifier split's. With no head shared, it is baseline 2.
+    "baseline-5": (0.519, 0.061, 0.050, 0.055),
     "baseline-6": (0.563, 0.061, 0.346, 0.055),
     "baseline-7": (0.625, 0.517, 0.050, 0.055),
     "baseline-8": (0.652, 0.519, 0.346, 0.055),

@@ -1,5 +1,6 @@
 """How well a classifier did on a table that it was not trained on."""
 
+import json
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -7,18 +8,21 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-import compoundlab
-from compoundlab.composition.display import ShownAsChart
-from compoundlab.composition.report import interval
+from compoundlab import charts
+from compoundlab.charts.labels import shortened
+from compoundlab.charts.result import Result, Rows
 from compoundlab.errors import InputError
-from compoundlab.origins import recorded
 from compoundlab.relations import measures
 from compoundlab.relations.measures import Codes
 from compoundlab.relations.pairs import sides
+from compoundlab.source import Source, called
+from compoundlab.stats import interval
+
+MOST = 60  # relations in a confusion matrix
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Classification(ShownAsChart):
+class Classification(Result):
     """F1 is weighted by the relations' sizes. For labels that are true or false, it is the F1 of true."""
 
     model: str
@@ -26,6 +30,7 @@ class Classification(ShownAsChart):
     train: pl.DataFrame  # the two words and relation
     missing: list[str]  # the words without a vector, whose pairs are scored too, and are not covered
     skipped: pl.DataFrame  # rows without a label, and those that were trained on
+    source: Source
 
     @cached_property
     def labels(self) -> list[Any]:
@@ -89,12 +94,11 @@ class Classification(ShownAsChart):
             .filter(pl.col("n") > 0)
         )
 
-    @recorded
     def where(self, condition: pl.Expr | pl.Series) -> Classification:
         """The report for the rows that meet a condition."""
         if (kept := self.table.filter(condition)).is_empty():
             raise InputError("No pair meets the condition.")
-        return replace(self, table=kept)
+        return replace(self, table=kept, source=called(Classification.where, locals()))
 
     def compare(self, other: Classification) -> pl.DataFrame:
         """This model's F1 minus the other's on the pairs that both scored: paired bootstrap and permutation test."""
@@ -112,9 +116,51 @@ class Classification(ShownAsChart):
             [("f1", *found, len(both))], ["measure", "difference", "low", "high", "p", "n"], orient="row"
         )
 
-    def chart(self) -> Any:
+    @property
+    def title(self) -> str:  # type: ignore[override]
+        return f"What {self.model} gets right and wrong"
+
+    @property
+    def lead(self) -> list[str]:  # type: ignore[override]
+        return [self.figures]
+
+    def chart(self) -> charts.Figure:
         """The confusion matrix, and each relation's F1 against its number of training pairs."""
-        return compoundlab.classification_chart(self)
+        tables = {"confusion": self.confusion, "relations": self.relations, "predictions": self.table}
+        return self.figure(called(Classification.chart, locals()), tables)
+
+    def panels(self, chosen: tuple[Any, Any] | None = None) -> Rows:  # type: ignore[override]
+        """A click on a cell reports its two relations, as JSON."""
+        seen = {*self.confusion["relation"], *self.confusion["predicted"]}
+        present = [label for label in self.labels if label in seen]
+        numbers = {label: str(at) for at, label in enumerate(present[:MOST], 1)}
+        names = {label: f"{shortened(str(label), 190, 12)}  {number}" for label, number in numbers.items()}
+        cells = [
+            {
+                "row": names[true],
+                "column": numbers[given],
+                "share": share,
+                "text": str(n),
+                "is_chosen": (true, given) == chosen,
+            }
+            | {"shade": (0.15 + 0.85 * share**0.6) * (-1 if true == given else 1), "target": json.dumps([true, given])}
+            | {"tip": f"{true} taken for {given}: {n:,} ({share:.0%})"}
+            for true, given, n, share in self.confusion.iter_rows()
+            if true in names and given in names
+        ]
+        side, cut = max(min(420 // len(names), 44), 13), f" The commonest {MOST} are shown." * (len(present) > MOST)
+        titles = (
+            "True relation (row) and prediction (column)",
+            [f"The darker a cell, the larger its share of the row.{cut}"],
+        )
+        grid = pl.DataFrame(cells), list(names.values()), list(numbers.values())
+        rows = self.relations.head(MOST).select("relation", "f1", "n", pl.col("trained").clip(1))
+        labels = [numbers.get(name) if len(rows) > 12 else shortened(str(name), 120, 12) for name in rows["relation"]]
+        tips = [f"{name}: F1 {f1:.2f}, n = {n:,}, trained on {trained:,}" for name, f1, n, trained in rows.iter_rows()]
+        points = rows.select("trained", "f1", label=pl.Series(labels), tip=pl.Series(tips))
+        title = "Each relation" + ", numbered as in the matrix" * (len(rows) > 12)
+        by_size = charts.scatter("sizes", points, "trained", "f1", ("training pairs", "F1"), True, title)
+        return [[charts.heatmap("confusion", *grid, "shade", (side, side), *titles), by_size]]
 
     @property
     def figures(self) -> str:

@@ -1,20 +1,17 @@
 """Comparing classifiers, and finding out what they have learned."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-import compoundlab
-from compoundlab.composition.display import ShownAsChart
-from compoundlab.composition.report import means
-from compoundlab.composition.scoreboard import Scoreboard
+from compoundlab import charts
+from compoundlab.charts.result import Result, Rows, scoreboard
 from compoundlab.datasets.gold import GOLD_SETS
 from compoundlab.datasets.splits import Split
 from compoundlab.errors import InputError, check_choice, check_whole
-from compoundlab.origins import recorded
 from compoundlab.progress import tracked
 from compoundlab.relations.classifier import Classifier
 from compoundlab.relations.fitting import fit_relations
@@ -31,9 +28,10 @@ from compoundlab.relations.pairs import (
 from compoundlab.relations.paths import PathTable, load_paths, readable_path
 from compoundlab.relations.published import PUBLISHED
 from compoundlab.relations.report import Classification
+from compoundlab.source import called
+from compoundlab.stats import INTERVALS, means
 
 SPLIT_NAMES = {"random": "random split", "modifier": "no {0} shared", "head": "no {1} shared", "both": "no word shared"}
-INTERVALS = "Ranges are 95% bootstrap intervals."
 
 
 def fit_named(split: Split, model: str, **options: Any) -> Classifier:
@@ -64,7 +62,6 @@ def score_rows(group: str, reports: Mapping[str, Sequence[Classification]]) -> l
     ]
 
 
-@recorded
 def compare_relations(
     source: Labelled,
     models: str | Sequence[str] = ("baseline-8", "logistic", "dmlp"),
@@ -73,7 +70,7 @@ def compare_relations(
     seeds: int = 1,
     part: str = "test",
     **options: Any,
-) -> Scoreboard:
+) -> Result:
     """Each model's F1 on each kind of split, averaged over ``seeds``. ``options`` go to `fit_relations`.
 
     ``source`` and ``by`` are those of `relation_split`. A model may name its inputs: ``"smlp: head"``.
@@ -85,7 +82,7 @@ def compare_relations(
         raise InputError("Name at least one model and one kind of split.")
     for model in models:
         check_choice("model", model.partition(":")[0].strip(), list(RELATION_MODELS))
-    rows, sources, is_own = [], set(), False
+    call, rows, sources, is_own = called(compare_relations, locals()), [], set(), False
     for kind in kinds:
         split = relation_split(source, kind)
         reports = {
@@ -94,6 +91,7 @@ def compare_relations(
             ]
             for model in tracked(models, "Comparing", len(models))
         }
+        call = call.stating(*(own[0] for own in reports.values()))
         for row in score_rows(
             "" if isinstance(source, Split) else SPLIT_NAMES[kind].format(*sides(split.train)), reports
         ):
@@ -113,7 +111,7 @@ def compare_relations(
     ]
     table = pl.DataFrame(rows, schema_overrides=dict.fromkeys(("p", "sd", "published"), pl.Float64))
     title = f"Relations in {source}" if isinstance(source, str) else "Relations"
-    return Scoreboard(title, " ".join(filter(None, about)), "f1", table)
+    return scoreboard(table, title, " ".join(about), "f1", call)
 
 
 def _accuracies(report: Classification, groups: Mapping[str, pl.Series], group: str) -> pl.DataFrame:
@@ -121,8 +119,7 @@ def _accuracies(report: Classification, groups: Mapping[str, pl.Series], group: 
     return found.select(group=pl.lit(group), name="measure", accuracy="value", low="low", high="high", n="n")
 
 
-@recorded
-def memorisation(*reports: Classification) -> Scoreboard:
+def memorisation(*reports: Classification) -> Result:
     """Accuracy where a pair's head (or y) has its usual relation from training, has another, or is new."""
     tables = []
     for report in _checked(reports):
@@ -139,13 +136,14 @@ def memorisation(*reports: Classification) -> Scoreboard:
         }
         tables.append(_accuracies(report, groups, report.model))
     about = f"A model that only remembers words is right in the first row of its group, and in no other. {INTERVALS}"
-    return Scoreboard("Is it only remembering words?", about, "accuracy", pl.concat(tables))
+    return scoreboard(
+        pl.concat(tables), "Is it only remembering words?", about, "accuracy", called(memorisation, locals())
+    )
 
 
-@recorded
 def where_paths_help(
     without: Classification, with_paths: Classification, paths: PathTable | pl.DataFrame | None = None
-) -> Scoreboard:
+) -> Result:
     """The accuracy of two models on the same pairs, by how often a pair's words were found connected."""
     words = words_of(_checked([without, with_paths])[0].table)
     if not words.equals(words_of(with_paths.table)):
@@ -160,11 +158,10 @@ def where_paths_help(
         for report, own in ((without, None), (with_paths, p)):
             tables.append(_accuracies(report, {report.model: rows}, group).with_columns(p=pl.lit(own, pl.Float64)))
     about = f"{INTERVALS} p is a paired test of the two models' F1."
-    return Scoreboard("Where do paths help?", about, "accuracy", pl.concat(tables))
+    return scoreboard(pl.concat(tables), "Where do paths help?", about, "accuracy", called(where_paths_help, locals()))
 
 
-@recorded
-def path_coverage(table: pl.DataFrame, paths: PathTable | pl.DataFrame | None = None) -> Scoreboard:
+def path_coverage(table: pl.DataFrame, paths: PathTable | pl.DataFrame | None = None) -> Result:
     """For each relation, the share of its pairs that have any path."""
     words, labels = words_of(table), labels_of(table, "relation")
     has = pl.Series(np.isin(np.arange(len(words)), load_paths(paths).of(words)["row"].to_numpy()))
@@ -172,7 +169,7 @@ def path_coverage(table: pl.DataFrame, paths: PathTable | pl.DataFrame | None = 
         str(name): has.filter(labels == name) for name in labels.drop_nulls().unique().sort()
     }
     found = means(groups).select(group=pl.lit(""), name="measure", share="value", low="low", high="high", n="n")
-    return Scoreboard("How many pairs have a path?", INTERVALS, "share", found)
+    return scoreboard(found, "How many pairs have a path?", INTERVALS, "share", called(path_coverage, locals()))
 
 
 def signalling_paths(classifier: Classifier, k: int = 5, min_pairs: int = 5) -> pl.DataFrame:
@@ -195,26 +192,13 @@ def signalling_paths(classifier: Classifier, k: int = 5, min_pairs: int = 5) -> 
     return pl.concat(table.sort("probability", descending=True).head(k) for table in tables)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class LearningCurves(ShownAsChart):
-    table: pl.DataFrame  # name, trained, f1, low, high, n
-    about: str
-
-    def chart(self) -> Any:
-        return compoundlab.learning_chart(self)
-
-    def __repr__(self) -> str:
-        return f"{self.about}\n{self.table}"
-
-
-@recorded
 def learning_curves(
     source: Labelled,
     models: str | Sequence[str] = ("baseline-8", "dmlp"),
     by: str = "random",
     shares: Sequence[float] = (0.01, 0.03, 0.1, 0.3, 1),
     **options: Any,
-) -> LearningCurves:
+) -> Result:
     """F1 on test after training on growing random shares of the training part."""
     if not shares or not all(0 < share <= 1 for share in shares):
         raise InputError("shares are above 0, and at most 1.")
@@ -224,7 +208,12 @@ def learning_curves(
         board = compare_relations(replace(split, train=shuffled.head(n)), models, **options)
         tables.append(board.table.select("name", trained=n, f1="f1", low="low", high="high", n="n"))
     about = f"F1 on test, n = {tables[0]['n'][0]:,}. Bars are 95% bootstrap intervals. {credit(source)}"
-    return LearningCurves(pl.concat(tables), about)
+    call = called(learning_curves, locals()).stating(split, board)
+    return Result(pl.concat(tables), "Learning curves", about, _draw_curves, call)
+
+
+def _draw_curves(found: Result) -> Rows:
+    return [[charts.lines(found.table, "trained", "f1", "name", ("training pairs", "F1"), ".1f", domain=[0, 1])]]
 
 
 def _checked(reports: Sequence[Classification]) -> Sequence[Classification]:

@@ -20,7 +20,10 @@ def main_directions(vectors: Tensor, k: int) -> Tensor:
             vectors.__matmul__, vectors.T.__matmul__, vectors.shape[1], k + OVERSAMPLING, vectors.device
         )
         return axes @ main_directions(vectors @ axes, k)
-    axes = torch.linalg.eigh((vectors.T @ vectors).double()).eigenvectors.flip(1)[:, :k].float()
+    if k <= len(vectors) < vectors.shape[1]:  # a few points, which in a sparse space have thousands of dimensions
+        axes = torch.linalg.svd(vectors, full_matrices=False).Vh[:k].T
+    else:
+        axes = torch.linalg.eigh((vectors.T @ vectors).double()).eigenvectors.flip(1)[:, :k].float()
     return axes * axes.gather(0, axes.abs().argmax(0, keepdim=True)).sign()
 
 
@@ -30,3 +33,10 @@ def random_directions(times: Product, transposed: Product, dimensions: int, k: i
     for _ in tracked(range(POWER_STEPS + 1), "Reducing", POWER_STEPS + 1):
         axes = torch.linalg.qr(transposed(times(axes))).Q.contiguous()
     return axes
+
+
+def pca(vectors: Tensor, k: int, others: Tensor | None = None) -> Tensor:
+    """The centred ``vectors``, or ``others`` in their place, along the ``k`` directions in which the first vary most."""
+    mean = vectors.mean(0)
+    found = ((vectors if others is None else others) - mean) @ main_directions(vectors - mean, k)
+    return torch.nn.functional.pad(found, (0, k - found.shape[1]))

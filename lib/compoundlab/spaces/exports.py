@@ -5,10 +5,9 @@ from pathlib import Path
 
 import polars as pl
 import smart_open
+from torch import Tensor
 
 from compoundlab.errors import InputError
-from compoundlab.spaces.files import word_table
-from compoundlab.spaces.space import Space
 from compoundlab.storage import atomic
 
 _ENDING = re.compile(r"\.(?:(txt|vec|bin)(\.gz|\.bz2|\.xz)?|(tsv))$", re.IGNORECASE)
@@ -23,22 +22,24 @@ def check_export_path(path: str | Path) -> tuple[str, str]:
     return (found[1] or found[3]).lower(), (found[2] or "").lower()
 
 
-def export_space(space: Space, path: str | Path) -> list[Path]:
+def export_vectors(about: pl.DataFrame, matrix: Tensor, path: str | Path) -> list[Path]:
+    """``about`` has a row for each vector, which starts with its word."""
+    all_words = about["word"].to_list()
     form, compression = check_export_path(path)
     path = Path(path).expanduser()
     # Other tools end a word at the first of these.
     separator = re.compile(r"[\t\r\n]" if form == "tsv" else r"[ \t\r\n]")
-    if bad := next((word for word in space.words if not word or separator.search(word)), None):
+    if bad := next((word for word in all_words if not word or separator.search(word)), None):
         raise InputError(f"The word {bad!r} has white space that this format can't hold. space.save keeps any word.")
     with (
         atomic(path) as temporary,
         smart_open.open(temporary.resolve(), "wb", compression=compression or "disable") as out,
     ):
         if form != "tsv":
-            out.write(f"{len(space)} {space.dimensions}\n".encode())
-        for start in range(0, len(space), _ROWS_AT_ONCE):
-            words = space.words[start : start + _ROWS_AT_ONCE]
-            vectors = space.vectors[start : start + _ROWS_AT_ONCE].cpu().numpy()
+            out.write(f"{len(matrix)} {matrix.shape[1]}\n".encode())
+        for start in range(0, len(matrix), _ROWS_AT_ONCE):
+            words = all_words[start : start + _ROWS_AT_ONCE]
+            vectors = matrix[start : start + _ROWS_AT_ONCE].cpu().numpy()
             if form == "bin":
                 out.write(
                     b"".join(
@@ -56,13 +57,13 @@ def export_space(space: Space, path: str | Path) -> list[Path]:
                 ).encode()
             )
         if form == "tsv":
-            return [path, _write_metadata(space, path.with_name(f"{path.stem}-metadata.tsv"))]
+            return [path, _write_metadata(about, path.with_name(f"{path.stem}-metadata.tsv"))]
     return [path]
 
 
-def _write_metadata(space: Space, path: Path) -> Path:
+def _write_metadata(about: pl.DataFrame, path: Path) -> Path:
     """TensorBoard's Projector wants a header row only where there is more than one column."""
-    table = word_table(space).with_columns(pl.col(pl.String).str.replace_all(r"[\t\r\n]+", " "))
+    table = about.with_columns(pl.col(pl.String).str.replace_all(r"[\t\r\n]+", " "))
     with atomic(path) as temporary:
         table.write_csv(temporary, separator="\t", include_header=table.width > 1, quote_style="never")
     return path

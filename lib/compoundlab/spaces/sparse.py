@@ -13,11 +13,13 @@ import torch
 from scipy.sparse import csr_array
 from torch import Tensor
 
-from compoundlab.device import get_device, require_memory
+from compoundlab.device import require_memory
 from compoundlab.errors import InputError, check_whole
-from compoundlab.origins import recorded
+from compoundlab.source import called
 from compoundlab.spaces.directions import OVERSAMPLING, main_directions, random_directions
 from compoundlab.spaces.space import Space
+
+STORED = ("values", "columns", "row_starts")
 
 
 class SparseSpace(Space):
@@ -27,6 +29,7 @@ class SparseSpace(Space):
     """
 
     is_sparse = True
+    _edits = 0  # its vectors are only a copy
 
     def __init__(self, words: Sequence[str], matrix: csr_array, contexts: Sequence[str], **about: Any) -> None:
         self.contexts = list(contexts)
@@ -37,7 +40,7 @@ class SparseSpace(Space):
         if matrix.shape != (len(self.words), len(self.contexts)) or not matrix.nnz:
             raise InputError(f"{len(self.words)} words and {len(self.contexts)} contexts don't fit {matrix.shape}.")
         matrix.check_format()  # torch would trust a damaged file's indices
-        self.matrix, self.device = matrix, get_device()
+        self.matrix = matrix
         for first in range(0, len(self), 2000):
             block = matrix[first : first + 2000].astype(np.float64)
             lengths = np.sqrt(block.power(2).sum(1))
@@ -69,8 +72,7 @@ class SparseSpace(Space):
         best = np.argsort(-row.data, kind="stable")[:n]
         return pl.DataFrame({"context": [self.contexts[at] for at in row.indices[best]], "weight": row.data[best]})
 
-    @cached_property
-    def fingerprint(self) -> str:
+    def _hash(self) -> str:
         digest = hashlib.sha256(json.dumps([self.words, self.contexts]).encode())
         for array in (self.matrix.indptr.astype(np.int64), self.matrix.indices.astype(np.int32), self.matrix.data):
             digest.update(array.data)
@@ -84,13 +86,13 @@ class SparseSpace(Space):
         found = [(self._tensor @ batch.T.contiguous()).T.topk(k) for batch in queries.split(128)]
         return torch.cat([best.values for best in found]), torch.cat([best.indices for best in found])
 
-    @recorded
     def reduced(self, dimensions: int, *, centre: bool = False) -> Space:
         """Along the main directions, by a randomised SVD. With ``centre`` that is a PCA."""
         check_whole("dimensions", dimensions, 1, min(self.matrix.shape))
         width = min(dimensions + OVERSAMPLING, *self.matrix.shape)
         needed = 8 * self.matrix.nnz + 16 * width * sum(self.matrix.shape)
         require_memory(needed, self.device, f"Reducing {self.name}", "Take fewer dimensions or words.")
+        source = called(SparseSpace.reduced, locals())
         rows, columns = self._tensor, sparse_tensor(self.matrix.T.tocsr(), self.device)
         mean = columns @ torch.full((len(self), 1), centre / len(self), device=self.device)
 
@@ -103,10 +105,16 @@ class SparseSpace(Space):
         # A word whose contexts lie outside all these directions would be left with rounding errors.
         kept = (vectors.norm(dim=1) > 1e-6).nonzero()[:, 0]
         whole = self if len(kept) == len(self) else self.subset(kept)
-        return whole._derived(f"{dimensions} dimensions" + ", centred" * centre, vectors[kept])
+        return whole._derived(source, f"{dimensions} dimensions" + ", centred" * centre, vectors[kept])
+
+    def _stored(self, rounded: Tensor | None) -> dict[str, Any]:
+        arrays = map(torch.from_numpy, (self.matrix.data, self.matrix.indices, self.matrix.indptr))
+        return dict(zip(STORED, arrays, strict=True)) | {"contexts": pl.DataFrame({"context": self.contexts})}
 
     def _with_rows(self, words: list[str], rows: Tensor, **about: Any) -> Space:
-        return SparseSpace(words, self.matrix[rows.cpu().numpy()], self.contexts, copy=False, **about)
+        return SparseSpace(
+            words, self.matrix[rows.cpu().numpy()], self.contexts, copy=False, device=self.device, **about
+        )
 
 
 def sparse_tensor(matrix: csr_array, device: torch.device) -> Tensor:

@@ -6,7 +6,7 @@ import unicodedata
 from functools import cached_property
 
 from compoundlab.errors import InputError
-from compoundlab.spelling import pieces, readable, singulars, token
+from compoundlab.words.spelling import Language, pieces, readable, token
 
 MAX_TYPED = 200  # characters; longer text is matched exactly or not at all
 
@@ -18,8 +18,8 @@ def _loose(word: str) -> str:
 class Vocabulary:
     """The words of a space. Earlier words win over later ones, so the commonest should come first."""
 
-    def __init__(self, words: list[str]) -> None:
-        self.words = words
+    def __init__(self, words: list[str], language: str = "en") -> None:
+        self.words, self.language = words, Language(language)
 
     @cached_property
     def rows(self) -> dict[str, int]:
@@ -45,7 +45,7 @@ class Vocabulary:
             if form in self.rows:
                 return self.rows[form]
         forms = [_loose(text)]
-        forms += singulars(forms[0]) if singular else []
+        forms += self.language.singulars(forms[0]) if singular else []
         forms += [form.replace("_", "") for form in forms]
         for form in filter(None, forms):
             if (row := self.rows.get(form, self._loose_rows.get(form))) is not None:

@@ -56,8 +56,8 @@ class Blend(Method):
     def build(self, corpus: Corpus, rows: Ints) -> Space:
         spaces = [method.build(corpus, rows) for method in self.methods]
         blended = self.space(spaces[0].words, blend(spaces, self.weights or (), self.dimensions))
-        blended.kind = max((space.kind for space in spaces), key=KINDS.index)  # if one leaks spelling, all of it does
-        return blended
+        # If one leaks spelling, all of it does.
+        return blended.changed(kind=max((space.kind for space in spaces), key=KINDS.index))
 
 
 def blend(spaces: Sequence[Space], weights: Sequence[float], dimensions: int) -> Tensor:

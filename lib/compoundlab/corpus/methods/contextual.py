@@ -11,11 +11,11 @@ import polars as pl
 import torch
 from torch import Tensor
 
+from compoundlab.cache import Part, Step
 from compoundlab.corpus.corpus import Corpus
 from compoundlab.corpus.encoding import Ints
 from compoundlab.corpus.methods.method import Method
 from compoundlab.corpus.occurrences import sample_occurrences
-from compoundlab.corpus.work import Part, Step
 from compoundlab.errors import InputError, check_whole
 from compoundlab.pretrained import encoding, load_pretrained, model_state, span_means
 from compoundlab.spaces.space import Space
@@ -63,7 +63,7 @@ class Contextual(Method):
             return {"words": words, "sums": sums.numpy()}
 
         step = Step(corpus.work, "encoded", corpus.joined.key, model_state(name), self, rows.tobytes())
-        step.drop_older_siblings()
+        step.make_room()
         sums = np.zeros(0)
         for part in step.each("Encoding", len(parts), lambda number: partial(encode, parts[number]), HERE):
             sums = np.zeros((len(rows), part["sums"].shape[1]), np.float32) if not sums.size else sums

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from compoundlab.corpus.corpus import Corpus
-from compoundlab.corpus.counting import WEIGHTINGS, Contexts, count
+from compoundlab.corpus.counting import WEIGHTINGS, Contexts
 from compoundlab.corpus.encoding import Ints
 from compoundlab.corpus.methods.method import Method
 from compoundlab.errors import InputError, check_choice, check_whole
@@ -47,7 +47,7 @@ class Counts(Method):
         return Contexts(**{f.name: getattr(self, f.name) for f in fields(Contexts) if hasattr(self, f.name)})
 
     def build(self, corpus: Corpus, rows: Ints) -> Space:
-        found = count(corpus, self.counted).weighted(str(self.weighting), copy=False)
+        found = corpus.counted(self.counted).weighted(str(self.weighting), copy=False)
         rows = rows[np.diff(found.matrix.indptr)[rows] > 0]
         if not len(rows):
             raise InputError(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from torch import Tensor
 
-from compoundlab.corpus.work import Step
+from compoundlab.cache import Step
 from compoundlab.progress import tracked
 from compoundlab.storage import read_container, write_container
 
@@ -12,8 +12,8 @@ from compoundlab.storage import read_container, write_container
 def resumed(step: Step, weights: dict[str, Tensor], epochs: int) -> Iterator[int]:
     """The epochs that are still to do. ``weights`` are restored first, and stored after each."""
     checkpoint, done = step.folder / "checkpoint", 0
-    step.drop_older_siblings()
-    if checkpoint.exists():
+    step.make_room()
+    if step.has("checkpoint"):
         saved, header = read_container(checkpoint, "checkpoint")
         done = header["done"]
         for name, tensor in weights.items():

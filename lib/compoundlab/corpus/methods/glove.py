@@ -6,12 +6,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from compoundlab.cache import Step
 from compoundlab.corpus.corpus import Corpus
-from compoundlab.corpus.counting import Contexts, count
+from compoundlab.corpus.counting import Contexts
 from compoundlab.corpus.encoding import Ints
 from compoundlab.corpus.methods.epochs import resumed
 from compoundlab.corpus.methods.method import Method
-from compoundlab.corpus.work import Step
 from compoundlab.device import get_device, require_memory
 from compoundlab.errors import check_whole
 from compoundlab.spaces.space import Space
@@ -43,7 +43,7 @@ class GloVe(Method):
             check_whole(name, getattr(self, name), 1, 10_000)
 
     def build(self, corpus: Corpus, rows: Ints) -> Space:
-        counts = count(corpus, Contexts(self.window, harmonic=True)).matrix
+        counts = corpus.counted(Contexts(self.window, harmonic=True)).matrix
         size, device, width = counts.shape[0], get_device(), self.dimensions + 2
         require_memory(16 * size * width + 12 * counts.nnz, device, "GloVe", "Take a smaller window, or fewer words.")
         # Words first, then contexts. A word is (u, a, 1) and a context (v, 1, b), so one product holds the biases.

@@ -10,16 +10,15 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from compoundlab.corpus.corpus import Corpus
-from compoundlab.corpus.counting import Contexts, count
+from compoundlab.corpus.counting import Contexts
 from compoundlab.corpus.encoding import Ints
 from compoundlab.corpus.methods.method import Method
 from compoundlab.datasets.catalogue import embedded_for, load_space
 from compoundlab.errors import InputError
-from compoundlab.spaces.files import word_table
 from compoundlab.spaces.space import Space
 from compoundlab.spaces.sparse import sparse_tensor
 from compoundlab.spaces.weighting import word_weights
-from compoundlab.spelling import pieces
+from compoundlab.words.spelling import pieces
 
 ZIPF_WORDS = 100_000  # in a corpus much smaller than this, p follows from the order of the base's words
 RIDGE = 300.0  # with far fewer words to learn from, the map to the base stays the identity
@@ -67,9 +66,8 @@ class Induced(Method):
         taken = set(own.tolist())
         others = [row for row, word in enumerate(base.words) if row not in taken and len(pieces(word)) == 1]
         space = self.space([*words, *(base.words[row] for row in others)], torch.cat([vectors, known[others]]))
-        space.lexicon = _lexicon(space, corpus, base)
-        space.provenance = {"base": base.name, "credits": base.provenance.get("credits", "")}
-        return space
+        about = {"base": base.name, "credits": base.provenance.get("credits", "")}
+        return space.changed(lexicon=_lexicon(space, corpus, base), provenance=about)
 
 
 def context_means(corpus: Corpus, known: Tensor, in_base: Tensor, window: int) -> Tensor:
@@ -79,7 +77,7 @@ def context_means(corpus: Corpus, known: Tensor, in_base: Tensor, window: int) -
     counts.index_add_(0, in_base.clamp_min(0), known.new_tensor(corpus.words["frequency"].to_numpy()) * (in_base >= 0))
     weights, usual = word_weights(counts, known)
     contexts = (known[in_base] - usual) * (weights[in_base] * (in_base >= 0))[:, None]
-    return normalize(sparse_tensor(count(corpus, Contexts(window)).matrix, known.device) @ contexts)
+    return normalize(sparse_tensor(corpus.counted(Contexts(window)).matrix, known.device) @ contexts)
 
 
 def in_terms_of(base: Space, corpus: Corpus) -> tuple[Tensor, Tensor]:
@@ -92,7 +90,7 @@ def in_terms_of(base: Space, corpus: Corpus) -> tuple[Tensor, Tensor]:
 def _lexicon(space: Space, corpus: Corpus, base: Space) -> pl.DataFrame:
     """``occurrences`` is the evidence behind a vector, which for all but the compounds includes the base's."""
     table = pl.DataFrame({"word": space.words}).join(corpus.words, "word", "left", maintain_order="left")
-    about = word_table(base)
+    about = base.word_table()
     about = about.select("word", pl.col("^gloss$"), known=pl.col("occurrences") if "occurrences" in about else np.nan)
     frequency, is_compound = (
         pl.col("frequency").fill_null(0),

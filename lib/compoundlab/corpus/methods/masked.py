@@ -10,11 +10,11 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
+from compoundlab.cache import Part, Step
 from compoundlab.corpus.corpus import Corpus
 from compoundlab.corpus.encoding import Ints
 from compoundlab.corpus.methods.method import Method
 from compoundlab.corpus.occurrences import sample_occurrences
-from compoundlab.corpus.work import Part, Step
 from compoundlab.device import get_device
 from compoundlab.errors import InputError, check_whole
 from compoundlab.pretrained import lower_layers, model_state
@@ -66,7 +66,7 @@ class Masked(Method):
 
     def _means(self, corpus: Corpus, rows: Ints, name: str) -> Tensor:
         step = Step(corpus.work, "masked", corpus.joined.key, model_state(name), self.occurrences, rows.tobytes())
-        step.drop_older_siblings()
+        step.make_room()
         sample = partial(sample_occurrences, corpus, rows, self.occurrences, PASSAGE)
         passages = step.once(lambda: {"passages": _hidden(sample())})["passages"]
         parts = list(passages.iter_slices(PASSAGES_A_PART))

@@ -9,6 +9,7 @@ from torch import Tensor
 from compoundlab.corpus.corpus import Corpus
 from compoundlab.corpus.encoding import Ints
 from compoundlab.errors import InputError
+from compoundlab.source import Source, called
 from compoundlab.spaces.space import Space
 
 
@@ -29,6 +30,10 @@ class Method:
     def settings(self) -> dict[str, Any]:
         """What the space's provenance records."""
         return {"method": self.name, **{field.name: getattr(self, field.name) for field in fields(self)}}
+
+    @property
+    def source(self) -> Source:
+        return called(type(self), vars(self))
 
     def space(self, words: list[str], vectors: Tensor) -> Space:
         """The words whose vector isn't zero, with its length in the lexicon."""

@@ -15,11 +15,11 @@ import numpy as np
 import polars as pl
 import torch
 
+from compoundlab.cache import Step
 from compoundlab.corpus.corpus import Corpus
 from compoundlab.corpus.encoding import Ints
 from compoundlab.corpus.methods.epochs import resumed
 from compoundlab.corpus.methods.method import Method
-from compoundlab.corpus.work import Step
 from compoundlab.device import require_memory
 from compoundlab.errors import Unavailable, check_whole
 from compoundlab.spaces.space import Space

@@ -1,0 +1,1 @@
+"""Words and compounds as they are written: spelling, languages, WordNet and the splitters."""
