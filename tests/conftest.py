@@ -23,14 +23,6 @@ def pytest_runtest_setup(item):
         pytest.skip("no Chromium on PATH or in COMPOUNDLAB_CHROMIUM")
 
 
-@pytest.fixture(scope="session", autouse=True)
-def private_cache(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("COMPOUNDLAB_CACHE", str(tmp_path_factory.mktemp("cache")))
-        patch.setenv("COMPOUNDLAB_DEVICE", "cpu")
-        yield
-
-
 @pytest.fixture(scope="session")
 def make_toy():
     """Makes a toy space in which a compound is a noisy function of its parts."""

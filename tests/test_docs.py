@@ -1,10 +1,13 @@
+import inspect
 import re
+from annotationlib import Format
 from pathlib import Path
 
 import pytest
 
 import compoundlab as cl
 import compoundlab_widgets
+from compoundlab import laboratory
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "data/README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -15,7 +18,7 @@ def read(name):
 
 
 def test_the_api_page_has_every_public_name():
-    names = [name for name in cl.__all__ if not name.endswith("_chart")] + compoundlab_widgets.__all__
+    names = [*cl.__all__, *compoundlab_widgets.__all__]
     assert [name for name in names if not re.search(rf"[`.]{name}`", read("docs/api.md"))] == []
 
 
@@ -39,3 +42,15 @@ def test_the_example_of_a_new_widget_works():
     exec(code, names := {})
     widget = names["Neighbours"]("olive oil")
     assert len(widget.table) == 10 and widget.code().endswith('Neighbours("olive oil")')
+
+
+@pytest.mark.parametrize("module", [cl, laboratory, compoundlab_widgets], ids=lambda module: module.__name__)
+def test_each_public_docstring_has_its_parameters_and_an_example(module):
+    for thing in filter(callable, (getattr(module, name) for name in module.__all__)):
+        assert ">>> " in thing.__doc__, thing
+        if not (inspect.isclass(thing) and issubclass(thing, Exception)):
+            listed = thing.__doc__.partition("Parameters")[2].partition("Examples")[0]
+            own = inspect.signature(
+                thing.__init__ if inspect.isclass(thing) else thing, annotation_format=Format.STRING
+            )
+            assert [name for name in own.parameters if name != "self" and name not in listed] == [], thing

@@ -7,13 +7,13 @@ from .charts.tables import export_table as export_table
 from .composition.composer import Composer as Composer
 from .composition.composer import Stop as Stop
 from .composition.evaluation import evaluate as evaluate
+from .composition.evaluation import rank_chart as rank_chart
 from .composition.fitting import fit as fit
 from .composition.held_out import HeldOut as HeldOut
 from .composition.leaderboard import Leaderboard as Leaderboard
 from .composition.model import load_model as load_model
 from .composition.registry import COMPOSERS as COMPOSERS
 from .composition.registry import DEFAULT_COMPOSER as DEFAULT_COMPOSER
-from .composition.report import rank_chart as rank_chart
 from .composition.sweeps import cross_validate as cross_validate
 from .composition.sweeps import leaderboard as leaderboard
 from .composition.sweeps import sweep as sweep

@@ -12,13 +12,39 @@ _chosen: torch.device | None = None
 
 
 def set_device(name: str | None) -> None:
-    """Choose ``"cpu"``, ``"cuda"`` or ``"cuda:1"`` for the spaces made from now on; ``None`` for the default."""
+    """Choose where the spaces that are made from now on put their tensors.
+
+    Parameters
+    ----------
+    name : str
+        "cpu", "cuda" or "cuda:1". None goes back to the default.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.set_device("cpu")
+    >>> cl.get_device()
+    device(type='cpu')
+    >>> cl.set_device(None)
+    """
     global _chosen
     _chosen = None if name is None else _checked(name)
 
 
 def get_device() -> torch.device:
-    """What `set_device` or ``COMPOUNDLAB_DEVICE`` chose; otherwise CUDA when it works, else the CPU."""
+    """Tell where new spaces put their tensors.
+
+    Returns
+    -------
+    torch.device
+        What `set_device` or ``COMPOUNDLAB_DEVICE`` chose; otherwise a GPU if one works, else the CPU.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.get_device().type in ("cpu", "cuda")
+    True
+    """
     return chosen_device() or torch.device("cuda" if _cuda_works() else "cpu")
 
 

@@ -8,7 +8,15 @@ from pathlib import Path
 
 
 class InputError(ValueError):
-    """A file, word or setting that can't be used. The message names the cause."""
+    """A file, word or setting that can't be used. The message names the cause.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.load_space("en-wiki").neighbours("oil", k=0)
+    Traceback (most recent call last):
+    compoundlab.errors.InputError: k is a whole number, at least 1.
+    """
 
     def _render_traceback_(self) -> list[str]:
         """In a notebook, the user's own lines and the message, without the library's frames between them."""

@@ -71,7 +71,8 @@ class Source:
 
 def called(function: Callable[..., Any], values: Mapping[str, Any], callee: str | None = None) -> Source:
     """The shortest call of ``function`` with the arguments that it has in ``values``, usually its ``locals()``."""
-    callee, positional, keywords, settings = callee or _public_name(function), [], {}, {}
+    callee, positional = callee or _public_name(function), list[Any]()
+    keywords, settings = dict[str, Any](), dict[str, Any]()
     for name, parameter in _signature(function).parameters.items():
         if name in _NO_SETTINGS or (name == "self" and callee[0] != "."):
             continue

@@ -4,15 +4,15 @@ import pytest
 import torch
 
 import compoundlab as cl
-from compoundlab.composition import ridge
+from compoundlab.composition import kernel
 
 
 def test_the_banded_solver_equals_a_direct_one(monkeypatch):
-    monkeypatch.setattr(ridge, "BLOCK", 16)
+    monkeypatch.setattr(kernel, "BLOCK", 16)
     rng = torch.Generator().manual_seed(0)
     x, y = (torch.rand(70, width, generator=rng).double() for width in (5, 3))
     gram = (x @ x.T).exp()
-    alpha, errors = ridge.solve_ridge(lambda rows, columns: gram[rows, columns], y, 0.5, lambda share: None)
+    alpha, errors = kernel.solve_ridge(lambda rows, columns: gram[rows, columns], y, 0.5, lambda share: None)
     torch.testing.assert_close(alpha, torch.linalg.solve(gram + 0.5 * torch.eye(70), y))
     rest = torch.arange(70) != 41
     without = gram[41, rest] @ torch.linalg.solve((gram + 0.5 * torch.eye(70))[rest][:, rest], y[rest])

@@ -38,7 +38,7 @@ def parsed(tmp_path):
 def test_counts_equal_those_of_a_plain_loop(lines, window, side, most_frequent, harmonic):
     lines = [["b", "b"], *lines]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(tokens, "SHARD", 160)
+        patch.setattr(tokens, "SHARD", 240)
         corpus = cl.Corpus.of([", ".join(line) for line in lines], min_count=2, compounds=[], executor="here")
         found = corpus.counted(counting.Contexts(window, "all", most_frequent, side, harmonic))
     expected, words = Counter(), corpus.words["word"].to_list()

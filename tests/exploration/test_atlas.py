@@ -74,7 +74,7 @@ def test_any_column_gives_colours(values, labels, codes):
 def test_the_figure_names_the_selection(atlas, tmp_path):
     family = atlas.family("w3", "head")
     svg = atlas.chart("rank", "composed", family).export(tmp_path / "atlas.svg").read_text(encoding="utf-8")
-    assert "composed positions" in svg and "PCA: keeps" in svg and " w3<" in svg and " w4<" not in svg
+    assert "composed positions" in svg and ">PCA<" in svg and ">keeps" in svg and " w3<" in svg and " w4<" not in svg
 
 
 def test_a_german_table_of_pairs_with_a_column_named_like_ours(german):

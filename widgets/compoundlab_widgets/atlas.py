@@ -34,7 +34,26 @@ _FINDS = {"compounds": "compounds", "head's family": "head", "modifier's family"
 
 
 class AtlasMap(View):
-    """The first three arguments are those of `compoundlab.Atlas`. The others are traits, as is `selection`."""
+    """Many compounds on a UMAP and a PCA map. Those that you select are listed, and are the trait `selection`.
+
+    Parameters
+    ----------
+    space, compounds, composer
+        As for `compoundlab.Atlas`.
+    **traits
+        Any of colour, a column of the table; positions, "observed" or "composed"; and UMAP's n_neighbors, min_dist and
+        seed.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> from compoundlab_widgets import AtlasMap
+    >>> atlas = AtlasMap("de-everyday", cl.load_compounds("de-everyday").head(200))
+    >>> atlas.select(atlas.atlas.table.head(3))
+    >>> len(atlas.selection)
+    3
+    >>> atlas.close()
+    """
 
     colour = traitlets.Unicode("verdict")
     positions = traitlets.Enum(list(POSITIONS), "observed")

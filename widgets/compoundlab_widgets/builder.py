@@ -22,9 +22,26 @@ from compoundlab_widgets.study import Drawn, Study
 
 
 class SpaceBuilder(Study):
-    """The neighbours of ``word`` under the present settings, beside those under the ``pinned`` ones.
+    """Change how a corpus is counted, and watch a word's neighbours change. `space` is the present space.
 
-    The arguments after the corpus are also traits. `space` is the present space.
+    Parameters
+    ----------
+    corpus : Corpus, str, Path or list
+        A `Corpus`, or what one is made from.
+    word : str, optional
+        Whose neighbours are shown. It is a trait, like the following.
+    window, contexts, weighting, reduction
+        As for `compoundlab.Counts`.
+    pinned : Counts, optional
+        The settings of the list on the left. Default: the same, with raw counts.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> from compoundlab_widgets import SpaceBuilder
+    >>> builder = SpaceBuilder(cl.Corpus.of(["cats drink milk", "dogs drink milk", "cars need fuel"]), "cats")
+    >>> builder.table["word"][0]
+    'dogs'
     """
 
     word = traitlets.Unicode()

@@ -27,9 +27,26 @@ _OWN = "the model's own"
 
 
 class Confusions(Study):
-    """Fits a classifier on a split of ``source``, and shows its test. ``model``, ``inputs`` and ``by`` are traits.
+    """Which relations a classifier mixes up. A click on a cell lists its pairs as the trait `selection`.
 
-    ``options`` go to `fit_relations`. A click on a cell lists its pairs as `selection`.
+    Parameters
+    ----------
+    source : str, Path, DataFrame or Split
+        As for `compoundlab.relation_split`.
+    model : str
+        A key of `compoundlab.RELATION_MODELS`. It is a trait, like by and inputs.
+    by : str
+        The kind of split.
+    inputs : str
+        What the model reads, such as "modifier + head".
+    **options
+        Go to `compoundlab.fit_relations`.
+
+    Examples
+    --------
+    >>> from compoundlab_widgets import Confusions
+    >>> Confusions("wordnet", "baseline-8").result.model
+    'baseline-8'
     """
 
     model = traitlets.Unicode("dmlp")

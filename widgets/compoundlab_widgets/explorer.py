@@ -39,11 +39,25 @@ _NONE_AS_TEXT = (lambda name: name or "none", lambda text: None if text == "none
 
 
 class Explorer(Study):
-    """Pick a compound and compare what its parts predict with what the corpus shows.
+    """Pick a compound, and compare what its parts predict with what the corpus shows.
 
-    The arguments are those of `compoundlab.explore`, and a ``corpus`` from which the compound is quoted.
-    Each but ``ratings`` is also a trait that can be read, set and observed.
-    `result`, `table`, `scores`, `map`, `error`, `chart` and `save` wait for work that is still under way.
+    Each argument but `ratings` is also a trait that can be read, set and observed. `result`, `table`, `scores`, `map`,
+    `error`, `chart` and `save` wait for work that is still under way.
+
+    Parameters
+    ----------
+    compound, space, composer, compare, k, hide_shared, ratings, sentences
+        As for `compoundlab.explore`.
+    corpus : Corpus, str, Path or list, optional
+        A corpus from which the compound is quoted.
+
+    Examples
+    --------
+    >>> from compoundlab_widgets import Explorer
+    >>> explorer = Explorer("olive oil")
+    >>> explorer.k = 3
+    >>> len(explorer.table)
+    6
     """
 
     compound = traitlets.Unicode()
@@ -208,7 +222,7 @@ class Explorer(Study):
     def _show(self, drawn: Drawn | None) -> None:
         super()._show(drawn)
         found: Exploration | None = drawn and drawn[0]
-        self._shown, self._heading.value = found and found.compound.label, "" if found is None else _heading(found)
+        self._shown, self._heading.value = (None, "") if found is None else (found.compound.label, _heading(found))
         if self.corpus is not None:
             self._quote()
         self._own.offer(found is not None and found.compound.word is None)

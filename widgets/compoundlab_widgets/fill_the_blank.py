@@ -7,14 +7,29 @@ import ipywidgets as w
 import traitlets
 
 from compoundlab.datasets.catalogue import load_space
-from compoundlab.paraphrases.filler import Paraphraser, paraphraser_for
-from compoundlab.paraphrases.network import SLOTS
+from compoundlab.paraphrases.filler import SLOTS, Paraphraser, paraphraser_for
 from compoundlab_widgets.layout import labelled, row
 from compoundlab_widgets.study import Drawn, Study
 
 
 class FillTheBlank(Study):
-    """``modifier``, ``head`` and ``pattern`` are traits, of which one is empty."""
+    """Three boxes for a paraphrase such as *cake made of apple*. The model fills the one that you leave blank.
+
+    Parameters
+    ----------
+    modifier, head, pattern
+        Two texts and an empty one. They are traits.
+    paraphraser : Paraphraser, optional
+        Default: one that is trained on en-wiki's paraphrases.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> from compoundlab_widgets import FillTheBlank
+    >>> paraphraser = cl.Paraphraser(cl.load_paraphrases().head(1000), epochs=1)
+    >>> FillTheBlank("stone", "wall", paraphraser=paraphraser).result.title
+    'wall ___ stone'
+    """
 
     modifier, head, pattern = traitlets.Unicode(), traitlets.Unicode(), traitlets.Unicode()
 

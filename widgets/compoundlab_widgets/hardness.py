@@ -21,9 +21,24 @@ from compoundlab_widgets.study import Drawn, Study
 
 
 class Hardness(Study):
-    """The arguments are those of `compoundlab.difficulty`, and ``n``, ``thirds`` and ``side`` are traits.
+    """Which properties make a compound hard to judge. A click on a row lists its compounds as the trait `selection`.
 
-    A click on a row lists its compounds as `selection`, from where they open in the explorer of ``space``.
+    Parameters
+    ----------
+    predicted, properties, n, thirds, side
+        As for `compoundlab.difficulty`. The last three are traits.
+    space : str, Path or Space
+        In which a listed compound is explored.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> from compoundlab_widgets import Hardness
+    >>> predicted = cl.predict_compositionality("en-wiki", cl.load_ratings("wordnet").head(500), "ADD")
+    >>> hardness = Hardness(cl.add_properties(predicted), ["frequency"], n=50)
+    >>> hardness.select("frequency: high")
+    >>> len(hardness.selection)
+    50
     """
 
     n = traitlets.Int(60, min=MIN_GROUP)

@@ -14,7 +14,23 @@ from compoundlab_widgets.study import Drawn, Study
 
 
 class Interpreter(Study):
-    """``text`` is a trait. A click on a labelled example goes there."""
+    """Type a compound or two words, and see their likely relations beside the nearest labelled examples.
+
+    Parameters
+    ----------
+    classifier : Classifier
+        From `compoundlab.fit_relations`.
+    text : str, optional
+        What is typed. It is a trait.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> from compoundlab_widgets import Interpreter
+    >>> classifier = cl.fit_relations(cl.relation_split("wordnet").train, model="knn")
+    >>> Interpreter(classifier, "piano, instrument").table.columns
+    ['relation', 'probability']
+    """
 
     text = traitlets.Unicode()
 

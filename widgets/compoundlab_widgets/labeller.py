@@ -22,10 +22,30 @@ SUGGESTIONS = 3
 
 
 class Labeller(Scripted, anywidget.AnyWidget):
-    """Each decision goes at once into ``path``, by default ``labels/ANNOTATOR.labels``, and work resumes from there.
+    """Label compounds with their relations, by keyboard. Each decision is saved at once.
 
-    ``inventory`` is ``"hybrid"``, ``"collapsed"``, an `Inventory`, a list of relations, or a dict that describes
-    them. The likeliest relations of the classifier ``suggest`` are offered first.
+    Parameters
+    ----------
+    compounds : DataFrame, str or Path
+        A table or a file.
+    annotator : str
+        Your name.
+    inventory : Inventory, dict, list of str or str
+        "hybrid" or "collapsed" for the scheme of Dima 2019, a list of relations, or a `compoundlab.Inventory`.
+    path : str or Path, optional
+        A file that ends in .labels. Default: one of your name, in the folder labels.
+    suggest : Classifier, optional
+        A classifier, whose likeliest relations are offered first.
+    language : str, optional
+        Of the prepositions. Default: German if the heads have capitals.
+
+    Examples
+    --------
+    >>> import polars as pl
+    >>> from compoundlab_widgets import Labeller
+    >>> table = pl.DataFrame({"modifier": ["olive"], "head": ["oil"]})
+    >>> len(Labeller(table, "me", ["from", "for"]).compounds)
+    1
     """
 
     _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")

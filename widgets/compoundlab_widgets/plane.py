@@ -18,7 +18,21 @@ _STATE = [field.name for field in fields(Plane)]
 
 
 class ToyPlane(View):
-    """The traits are the composer, the angles of modifier and head, and the composer's parameters a, b and turn."""
+    """Made-up vectors in two dimensions, with sliders for their angles and for a composer's weights.
+
+    Parameters
+    ----------
+    composer : str
+        Its name.
+    **traits : float
+        Any of modifier, head, a, b and turn, as for `compoundlab.Plane`.
+
+    Examples
+    --------
+    >>> from compoundlab_widgets import ToyPlane
+    >>> ToyPlane("w_addition", b=2).plane.composed[0]
+    tensor([1., 2.])
+    """
 
     composer = traitlets.Enum(list(PARAMETERS), Plane.composer)
     modifier = traitlets.Float(Plane.modifier, min=-180, max=180)

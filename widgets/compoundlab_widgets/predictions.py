@@ -26,7 +26,25 @@ from compoundlab_widgets.study import Drawn, Study
 
 
 class Predictions(Study):
-    """``space``, ``method`` and ``side`` are traits. Dragging lists compounds as `selection`, and a click opens one."""
+    """Scores against people's ratings. A drag lists compounds as the trait `selection`, and a click opens one.
+
+    Parameters
+    ----------
+    ratings : str, Path or DataFrame
+        As for `compoundlab.load_ratings`.
+    space : str, Path or Space
+        A space, or its name or path. It is a trait, like the following.
+    method : str
+        As for `compoundlab.predict_compositionality`.
+    side : str, optional
+        "modifier", "head" or "compound". Default: the last that is rated.
+
+    Examples
+    --------
+    >>> from compoundlab_widgets import Predictions
+    >>> Predictions("concrete-nn-printed", "de-everyday").table.columns[-1]
+    'gap'
+    """
 
     space = SpaceTrait()
     method = traitlets.Unicode("evidence")

@@ -17,7 +17,26 @@ _TASK = f"How far does each compound mean what its two words say? 0 is not at al
 
 
 class RateYourself(Study):
-    """``predicted`` has ratings and scores. The others' are shown only after **Compare**."""
+    """Rate a few compounds, press Compare, and see yourself beside other people and a model.
+
+    Parameters
+    ----------
+    predicted : DataFrame
+        What `compoundlab.predict_compositionality` gives for a table of ratings.
+    n : int
+        How many compounds to rate.
+    seed : int
+        Decides what is random, so that a run can be repeated.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> from compoundlab_widgets import RateYourself
+    >>> quiz = RateYourself(cl.predict_compositionality("de-everyday", cl.load_ratings("concrete-nn-printed")), 3)
+    >>> quiz.rate(dict(zip(quiz.compounds, (0, 2, 5))))
+    >>> len(quiz.table)
+    3
+    """
 
     def __init__(self, predicted: pl.DataFrame, n: int = 8, seed: int = 0) -> None:
         self.compounds = compounds_to_rate(predicted, n, seed)

@@ -17,9 +17,23 @@ from compoundlab_widgets.view import View
 
 
 class Results(View):
-    """A leaderboard or another study's result. Dragging over a chart lists compounds, and a click opens one.
+    """A study's figure, from which a click or a drag lists compounds. The list is the trait `selection`.
 
-    `selection` is the listed table, and can be observed. With ``learning``, the saved figure has the learning curves.
+    Parameters
+    ----------
+    result : Result
+        A leaderboard, or what `failures`, `memorisation` or `rank_definitions` gives.
+    learning : bool
+        Whether the saved figure has the learning curves.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> from compoundlab_widgets import Results
+    >>> results = Results(cl.leaderboard(["addition"], "de-wiki"))
+    >>> results.select(rank=(1, 5))
+    >>> results.selection["rank"].max()
+    5
     """
 
     selection = TableTrait(read_only=True)

@@ -20,7 +20,27 @@ from compoundlab_widgets.study import Drawn, Study
 
 
 class TimeTravel(Study):
-    """The arguments after the timeline are also traits. `table` has the word's measures in each period."""
+    """A compound or a head through the periods of a timeline. `table` has its measures.
+
+    Parameters
+    ----------
+    timeline : str, Path or Timeline
+        As for `compoundlab.load_timeline`.
+    word : str, optional
+        What is followed. It is a trait, like the following.
+    period : str, optional
+        Default: the last.
+    method : str
+        "mds" or "umap", for the maps.
+    moving : bool
+        Place all words by their vectors in that period, and not by those of the whole corpus.
+
+    Examples
+    --------
+    >>> from compoundlab_widgets import TimeTravel
+    >>> TimeTravel("novels", "living room").table["word"][0]
+    'living_room'
+    """
 
     word = traitlets.Unicode()
     period = traitlets.Unicode()

@@ -35,9 +35,24 @@ _SETTINGS = ["by", "part", "recipe", "seed", *_CHOICES]
 
 
 class Trainer(View):
-    """Pick composers and settings, and press Train. Runs add up, apart for each space, split and part.
+    """Pick composers and settings, press Train, and watch them learn. Runs add up, for each space, split and part.
 
-    The arguments are traits. A learning rate or dropout of None is the recipe's own.
+    Parameters
+    ----------
+    composers : list of str
+        Their names. It is a trait, like the other arguments.
+    space : str, Path or Space
+        A space, or its name or path.
+    **traits
+        Any of by, part, recipe, seed, learning_rate and dropout. The last two are the recipe's own if None.
+
+    Examples
+    --------
+    >>> from compoundlab_widgets import Trainer
+    >>> trainer = Trainer(["addition"], "de-wiki")
+    >>> trainer.train()
+    >>> trainer.leaderboard.names
+    ['addition']
     """
 
     composers = traitlets.Tuple()

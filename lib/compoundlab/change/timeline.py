@@ -139,7 +139,24 @@ def embedded_timelines() -> list[str]:
 
 
 def load_timeline(source: str | Path | Timeline = "novels") -> Timeline:
-    """An embedded timeline by name, ``"novels"`` or ``"un-debates"``, or a saved one by path."""
+    """Open a timeline.
+
+    Parameters
+    ----------
+    source : str, Path or Timeline
+        "novels", "un-debates", or a file that ``timeline.save`` wrote.
+
+    Returns
+    -------
+    Timeline
+        As from `trace`.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.load_timeline("novels").head_of("living room")
+    'room'
+    """
     if isinstance(source, Timeline):
         return source
     path = shipped("data") / f"{source}.timeline" if source in embedded_timelines() else Path(source).expanduser()

@@ -26,7 +26,7 @@ def bars(
 @unchecked(False)
 def _bars(name: str, value: str, form: str, most: float | None) -> alt.LayerChart:
     base = of(name).encode(alt.Y("position:O", axis=None), tooltip="label:N")
-    scale = alt.Scale(nice=False, clamp=True, domainMin=0, **({} if most is None else {"domainMax": most}))
+    scale = alt.Scale(nice=False, clamp=True, domainMin=0, domainMax=most or alt.Undefined)
     return alt.LayerChart(
         layer=[
             base.mark_bar(opacity=0.2, aria=False).encode(alt.X(f"{value}:Q", axis=None, scale=scale)),

@@ -3,18 +3,20 @@
 import io
 import json
 import zlib
+from base64 import b64encode
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from html import escape
 from pathlib import Path
+from string import Template
 from typing import Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 import polars as pl
 
-from compoundlab.charts.page import page
 from compoundlab.charts.provenance import described
 from compoundlab.charts.rendering import DPI, SCALE, Spec, check_figure_path, from_svg, shown, to_svg
-from compoundlab.charts.tables import table_text
+from compoundlab.charts.tables import cells, table_text
 from compoundlab.errors import InputError
 from compoundlab.storage import FORMAT_VERSIONS, check_version, write_bytes
 
@@ -90,7 +92,25 @@ def _has_address(part: Any) -> bool:
 
 
 def load_figure(path: str | Path) -> Bundle:
-    """Open a figure's bundle, given its path or that of the picture beside it."""
+    """Open the bundle that was saved beside a figure.
+
+    Parameters
+    ----------
+    path : str or Path
+        The bundle, or the picture beside it.
+
+    Returns
+    -------
+    Bundle
+        It has the chart's `spec`, its `tables` and its `provenance`, and can `export` the figure again.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> path = cl.Plane().save("plane.svg")
+    >>> list(cl.load_figure(path).tables)
+    ['table']
+    """
     path = Path(path).expanduser()
     if path.name and bundle_beside(path).is_file():
         path = bundle_beside(path)
@@ -125,3 +145,34 @@ def load_figure(path: str | Path) -> Bundle:
         raise InputError(
             f"{path} is not a figure's bundle, or it is damaged. A bundle's name ends in {ENDING}."
         ) from error
+
+
+ROWS = 500  # of a table, on the page. The bundle inside it has all.
+
+
+def page(title: str, spec: Spec, provenance: dict[str, Any], tables: dict[str, pl.DataFrame], bundle: bytes) -> str:
+    template = Template(Path(__file__).with_name("page.html").read_text(encoding="utf-8"))
+    return template.substitute(
+        title=escape(title),
+        provenance="".join(f"<li>{escape(line)}</li>" for line in described(provenance)),
+        python=escape(str(provenance.get("python", ""))),
+        tables="".join(_table(name, table) for name, table in tables.items()),
+        bundle=b64encode(bundle).decode(),
+        spec=json.dumps(spec).replace("<", "\\u003c"),
+        vega=_vega(),
+    )
+
+
+def _table(name: str, table: pl.DataFrame) -> str:
+    header, *rows = cells(table.head(ROWS), 4)
+    lines = [("th", header), *(("td", row) for row in rows)]
+    body = "".join("<tr>" + "".join(f"<{tag}>{escape(text)}</{tag}>" for text in row) + "</tr>" for tag, row in lines)
+    count = f"the first {ROWS} of " * (len(table) > ROWS) + f"{len(table):,} rows"
+    return f"<details><summary>Data: {escape(name)} ({count})</summary><div><table>{body}</table></div></details>"
+
+
+@cache
+def _vega() -> str:
+    import vl_convert
+
+    return vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")

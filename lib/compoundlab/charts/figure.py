@@ -50,7 +50,32 @@ class Figure(alt.ConcatChart):
     def export(
         self, path: str | Path, dpi: int = DPI, column: bool = False, bundle: bool = True, heading: bool = True
     ) -> Path:
-        """Write the figure, and its bundle beside it."""
+        """Write the figure, and its bundle beside it.
+
+        Parameters
+        ----------
+        path : str or Path
+            It ends in .svg, .pdf, .png or .html; or in .zip, for the bundle alone.
+        dpi : int
+            Of a PNG.
+        column : bool
+            Stack and narrow the panels, for one column of a paper.
+        bundle : bool
+            With False, no bundle is written.
+        heading : bool
+            With False, the title and the lines of text are left to your caption.
+
+        Returns
+        -------
+        Path
+            The file.
+
+        Examples
+        --------
+        >>> import compoundlab as cl
+        >>> cl.Plane().chart().configure_title(fontSize=14).export("plane.pdf").name
+        'plane.pdf'
+        """
         packed = Path(path) if Path(path).suffix.lower() == ".zip" or not Path(path).name else bundle_beside(Path(path))
         return self.bundle(column, heading, packed.name).export(path, dpi, bundle)
 

@@ -1,6 +1,7 @@
 """A grid of shaded cells."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import altair as alt
 import polars as pl
@@ -28,7 +29,7 @@ def heatmap(
     left = min(max(text_width(row, 12) for row in rows), 220) + 12
     width = max(min(theme.room(cell[0] * len(columns), left) // len(columns), cell[0]), 13)
     height = width if cell[0] == cell[1] else cell[1]
-    bare = {"ticks": False, "domain": False, "labelPadding": 5}
+    bare: dict[str, Any] = {"ticks": False, "domain": False, "labelPadding": 5}
     top = alt.Axis(orient="top", labelAngle=0, labelColor=theme.MUTED, labelFontSize=min(width * 0.62, 12), **bare)
     side = alt.Axis(labelLimit=220, labelFontSize=min(height - 2, 12), **bare)
     base = of(name).encode(

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +25,9 @@ def shown_p(p: float | None) -> str:
     return "" if p is None or p != p else "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
-def with_range(value: float | None, low: float, high: float, form: str = "z.2f") -> str:
+def with_range(row: Sequence[Any], form: str = "z.2f") -> str:
+    """A value with the two ends of its interval."""
+    value, low, high = row
     return "" if value is None else f"{value:{form}} ({low:{form}} to {high:{form}})"
 
 

@@ -132,7 +132,8 @@ def scatter(
     across = alt.X(f"{x}:Q", title=titles[0], scale=scales[0], axis=alt.Axis(tickCount=4 if log_x else 6))
     up = alt.Y(f"{y}:Q", title=titles[1], scale=scales[1], axis=alt.Axis(tickCount=6))
     base = of(name).encode(across, up, tooltip="tip:N")
-    named, dot = base.transform_filter("isValid(datum.label)"), {"cursor": "pointer", "aria": False, "size": 45}
+    named = base.transform_filter("isValid(datum.label)")
+    dot: dict[str, Any] = {"cursor": "pointer", "aria": False, "size": 45}
     layers = [
         base.mark_circle(opacity=0.4, **dot),
         base.transform_filter("isValid(datum.line_x)").mark_rule(color=theme.MUTED).encode(x2="line_x", y2="line_y"),

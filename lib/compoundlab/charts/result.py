@@ -61,7 +61,7 @@ class Result:
         return self.chart().export(path, **options)
 
     def figure(self, source: Source, tables: dict[str, pl.DataFrame] | None = None, **options: Any) -> charts.Figure:
-        """The chart for these ``options`` of `panels`. Its bundle has the ``tables``, by default all of the result's."""
+        """The chart for these ``options`` of `panels`. Its bundle has the ``tables``, by default all its own."""
         own = {"table": self.table} | {
             name: part for name, part in vars(self).items() if isinstance(part, pl.DataFrame)
         }

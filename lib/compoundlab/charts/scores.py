@@ -32,12 +32,18 @@ def intervals(
     These are n, coverage, p and published where the table has them, and ``more``. A true ``best`` makes a name bold.
     A group of rows starts wherever the column ``headings``, or one of ``rules``, changes.
     """
-    cells = {title: [with_range(*row, form) for row in table.select(value, "low", "high").iter_rows()]}
-    usual = {"n": "{:,}".format, "coverage": "{:.0%}".format, "p": shown_p, "published": f"{{:{form}}}".format}
-    for column, show in usual.items():
-        if column in table and table[column].count():
-            cells[column] = ["" if cell is None else show(cell) for cell in table[column]]
-    cells |= more or {}
+    cells: dict[str, Sequence[str]] = {
+        title: [with_range(row, form) for row in table.select(value, "low", "high").iter_rows()]
+    }
+    usual: dict[str, Any] = {
+        "n": "{:,}".format,
+        "coverage": "{:.0%}".format,
+        "p": shown_p,
+        "published": f"{{:{form}}}".format,
+    }
+    for key in (key for key in usual if key in table and table[key].count()):
+        cells[key] = ["" if cell is None else usual[key](cell) for cell in table[key]]
+    cells.update(more or {})
     rows = _rows(table, name, headings, rules, chosen).with_columns(
         table.select(value, "low", "high", pl.col("^published$")),
         **{f"text_{at}": pl.Series(texts, dtype=pl.String) for at, texts in enumerate(cells.values())},
@@ -54,13 +60,13 @@ def intervals(
         )
         top = alt.Y("row:O", bandPosition=0, axis=None)
         rule = base.transform_filter("datum.starts_group").mark_rule(color=theme.LINE, aria=False).encode(y=top)
-        above = {"title": alt.Title(header, anchor="end", frame="group", **SMALL)} if header else {}
+        above: Any = {"title": alt.Title(header, anchor="end", frame="group", **SMALL)} if header else {}
         return alt.LayerChart(
             layer=[shade, rule, *layers], width=round(width), height=count * (8 + 14 * lines), **above
         )
 
     weight = alt.ExprRef("datum.best ? 'bold' : 'normal'")
-    lifted = {"lineBreak": "\n", "lineHeight": 14, "dy": alt.ExprRef("-7 * (datum.lines - 1)")}
+    lifted: dict[str, Any] = {"lineBreak": "\n", "lineHeight": 14, "dy": alt.ExprRef("-7 * (datum.lines - 1)")}
     names = base.mark_text(align="left", x=0, fontWeight=weight, **lifted).encode(text="label:N")
     groups = of("groups").mark_text(align="left", x=0, fontWeight="bold").encode(y, text="heading:N")
     left = GAP + 1.06 * max(text_width(line, 13) for label in rows["label"] for line in label.split("\n"))

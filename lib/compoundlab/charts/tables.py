@@ -31,9 +31,29 @@ _LATEX = {
 
 
 def export_table(table: Any, path: str | Path, digits: int = DIGITS) -> Path:
-    """Write a table, or that of a result or widget, as .csv, .md or .tex.
+    """Write a table for a spreadsheet or a paper.
 
-    CSV keeps every digit. The other two round to ``digits``, and set an interval in brackets after its value.
+    Parameters
+    ----------
+    table
+        A polars table, or a result or widget that has one.
+    path : str or Path
+        It ends in .csv, .md or .tex.
+    digits : int
+        To which Markdown and LaTeX are rounded. They set an interval in brackets after its value. CSV keeps every
+        digit.
+
+    Returns
+    -------
+    Path
+        The file.
+
+    Examples
+    --------
+    >>> import polars as pl
+    >>> import compoundlab as cl
+    >>> cl.export_table(pl.DataFrame({"rho": [0.7512]}), "table.md", 2).read_text(encoding="utf-8").split()[-2]
+    '0.75'
     """
     p_tests, table = getattr(table, "p_tests", ""), getattr(table, "table", table)
     form = Path(path).suffix.lower().removeprefix(".")

@@ -41,7 +41,7 @@ def _trend(measure: str, periods: tuple[str, ...], width: int) -> alt.LayerChart
 def density(points: np.ndarray, weights: np.ndarray, size: tuple[int, int]) -> pl.DataFrame:
     """The shades of a `word_map`: runs of cells, each from x to x2 and from y to y2, with their density up to 1."""
     box = box_around(points, size)
-    edges = [np.linspace(*ends, side // CELL + 1) for ends, side in zip(box.T, size, strict=True)]
+    edges = [np.linspace(low, high, side // CELL + 1) for (low, high), side in zip(box.T, size, strict=True)]
     spread = BANDWIDTH * (box[1, 0] - box[0, 0]) / size[0]
     across, up = (
         np.exp(-0.5 * (((own[1:] + own[:-1])[:, None] / 2 - at) / spread) ** 2)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 import altair as alt
 import polars as pl
@@ -43,8 +44,8 @@ def _lists(width: int, gap: int) -> alt.LayerChart:
     start, end = (alt.X("source:N", sort=None, axis=None, scale=bands, bandPosition=at) for at in (0, 1))
     y = alt.Y("position:O", axis=None)
     words, headers = of("lists", "word").encode(y), of("list-headers")
-    small = {"fontSize": 12, "color": theme.MUTED}
-    style = {
+    small: dict[str, Any] = {"fontSize": 12, "color": theme.MUTED}
+    style: dict[str, Any] = {
         "fontWeight": alt.ExprRef("datum.in_other_list ? 'bold' : 'normal'"),
         "fontStyle": alt.ExprRef("datum.shares_constituent ? 'italic' : 'normal'"),
     }

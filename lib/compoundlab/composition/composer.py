@@ -17,7 +17,17 @@ if TYPE_CHECKING:
 
 
 class Stop(Exception):
-    """Raised in a progress callback, it ends training by gradient descent with the best state so far."""
+    """Raise it in your ``progress`` or ``on_epoch`` function, and training ends with its best state so far.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> def enough(history):
+    ...     raise cl.Stop
+    >>> split = cl.make_split(cl.load_compounds("de-wiki"))
+    >>> len(cl.fit("addmask", "de-wiki", split, solver="descent", on_epoch=enough).history)
+    1
+    """
 
 
 class Words(NamedTuple):
@@ -49,9 +59,28 @@ class Examples:
 
 
 class Composer(nn.Module):
-    """A function from the vectors of modifier (u) and head (v) to a vector for the compound (p).
+    """A formula that makes a compound's vector p from the modifier's u and the head's v.
 
-    A subclass makes its parameters in `build` and states its formula in `forward`.
+    For one of your own, make its parameters in `build`, write its formula in `forward`, and add it to `COMPOSERS`.
+
+    Parameters
+    ----------
+    dimensions : int
+        The length of a vector.
+    vocabulary : int
+        How many words get parameters of their own.
+    **options
+        Go to `build`.
+
+    Examples
+    --------
+    >>> import torch
+    >>> import compoundlab as cl
+    >>> class Mean(cl.Composer):
+    ...     def forward(self, u, v, words):
+    ...         return (u + v) / 2
+    >>> Mean(2)(torch.tensor([1.0, 0]), torch.tensor([0.0, 1]), None)
+    tensor([0.5000, 0.5000])
     """
 
     # The composer's line in the thesis's recipe (Dima 2019 §5.4).

@@ -40,11 +40,41 @@ def fit(
     on_epoch: Callable[[History], None] | None = None,
     **settings: Any,
 ) -> Model:
-    """Fit a composer on ``split.train``. Training stops early by ``split.dev``; of test, only the words are read.
+    """Teach a composer to predict a compound's vector from those of its two words.
 
-    ``recipe="thesis"`` trains as Dima 2019 does. ``settings`` change single fields of the `Recipe`
-    (``learning_rate``, ``dropout``, ...) or options of the composer (multimatrix's ``k``).
-    ``on_epoch`` is called with the history after each epoch.
+    Parameters
+    ----------
+    name : str
+        A key of `COMPOSERS`, such as "matrix".
+    space : str, Path or Space
+        A space, or its name or path.
+    split : Split
+        From `make_split`. The composer learns from train, and dev tells when to stop.
+    recipe : str
+        "quick", or "thesis" to train as Dima 2019 does.
+    solver : str, optional
+        "least squares" or "descent". Default: least squares where the composer has it, unless the recipe or a setting
+        needs descent.
+    seed : int
+        Decides what is random, so that a run can be repeated.
+    progress : function or bool
+        False hides the progress bar. A function is called with the share done and a line of text.
+    on_epoch : function, optional
+        Is called with the history after each epoch.
+    **settings
+        Of training, such as learning_rate and dropout, or of the composer, such as multimatrix's k.
+
+    Returns
+    -------
+    Model
+        It can `compose` words, and be scored by `evaluate`.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> split = cl.make_split(cl.load_compounds("de-wiki"))
+    >>> cl.fit("matrix", "de-wiki", split).compose("Apfel", "Baum").shape
+    torch.Size([180])
     """
     kind, space = composer_class(name), load_space(space)
     if not isinstance(split, Split):

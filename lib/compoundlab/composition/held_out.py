@@ -40,11 +40,26 @@ class Peers(NamedTuple):
 
 
 class HeldOut:
-    """Cross-fitting for one composer, done on demand and kept on disk.
+    """Composes any compound of a space with a model that never saw it.
 
-    Fold 0 is the test part of ``make_split(load_compounds(space))``, and its model is ``fit(name, space, split)``.
-    That model also composes whatever is not in the split. A composer with leave-one-out predictions needs
-    nothing more. For the others, the rest is cut into four more folds, each with a model of its own.
+    A model that has seen a compound merely recalls it. So the compounds are cut into five folds, and each fold is
+    composed by a model that learned from the others. The composer kernel can leave out one compound at a time, and
+    needs only one fit. Models are fitted when they are needed, and kept on disk.
+
+    Parameters
+    ----------
+    name : str
+        A key of `COMPOSERS`.
+    space : str, Path or Space
+        A space, or its name or path.
+
+    Examples
+    --------
+    >>> import torch
+    >>> import compoundlab as cl
+    >>> space = cl.load_space("en-wiki")
+    >>> torch.allclose(cl.HeldOut("addition", space).compose("olive", "oil"), space["olive"] + space["oil"])
+    True
     """
 
     def __init__(self, name: str, space: str | Path | Space) -> None:

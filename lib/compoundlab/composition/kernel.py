@@ -1,17 +1,17 @@
 """The default composer: kernel ridge regression on what addition leaves unexplained."""
 
 import math
+from collections.abc import Callable
 
 import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
 from compoundlab.composition.composer import ClosedForm, Examples, Words
-from compoundlab.composition.partition import find_leaves, grow_tree
-from compoundlab.composition.ridge import BLOCK, memory_needed, solve_ridge
 from compoundlab.device import require_memory
 from compoundlab.errors import InputError
 from compoundlab.progress import Progress
+from compoundlab.spaces.directions import main_directions
 
 
 class Kernel(ClosedForm):
@@ -113,3 +113,70 @@ class Kernel(ClosedForm):
             members = self.leaves[tree] == leaf
             self._groups[tree, leaf] = self.directions(*self.pairs[:, members]), self.alpha[tree, members]
         return self._groups[tree, leaf]
+
+
+def grow_tree(vectors: Tensor, depth: int) -> Tensor:
+    """One row a node, level by level: a direction, then the threshold along it."""
+    tree = vectors.new_zeros(2**depth - 1, vectors.shape[1] + 1)
+    for level in range(depth):
+        first = 2**level - 1
+        leaves = find_leaves(tree[:first], vectors)
+        for leaf in leaves.unique().tolist():
+            members = vectors[leaves == leaf]
+            direction = main_directions(members - members.mean(0), 1)[:, 0]
+            # Between two members, so that rounding can't move either across.
+            tree[first + leaf] = torch.cat([direction, _middle((members @ direction).sort().values)])
+    return tree
+
+
+def find_leaves(tree: Tensor, vectors: Tensor) -> Tensor:
+    """The group of each vector, counted from 0."""
+    node = torch.zeros(len(vectors), dtype=torch.long, device=vectors.device)
+    for _ in range(len(tree).bit_length()):
+        cuts = tree[node]
+        node = 2 * node + 1 + ((vectors * cuts[:, :-1]).sum(1) > cuts[:, -1])
+    return node - len(tree)
+
+
+def _middle(ordered: Tensor) -> Tensor:
+    half = len(ordered) // 2
+    return ordered[max(half - 1, 0) : half + 1].mean(0, keepdim=True)
+
+
+BLOCK = 512
+
+
+def memory_needed(n: int) -> int:
+    return 4 * (n * (n + BLOCK) // 2 + 6 * n * BLOCK)
+
+
+def solve_ridge(
+    kernel: Callable[[slice, slice], Tensor], targets: Tensor, ridge: float, progress: Callable[[float], None]
+) -> tuple[Tensor, Tensor]:
+    """Solve (K + ridge I) α = targets, where ``kernel(rows, columns)`` gives a block of K.
+
+    Also returns, for each row, the error of the model that is fitted without it: αᵢ / (K + ridge I)⁻¹ᵢᵢ
+    (Rasmussen & Williams 2006, Eq. 5.12). Both come from X = L⁻¹, the inverse of the Cholesky factor. X is
+    triangular and grows by a band of rows at a time, so K is never held whole.
+    """
+    n = len(targets)
+    bands: list[Tensor] = []
+    alpha, diagonal = torch.zeros_like(targets), targets.new_zeros(n)
+    for start in range(0, n, BLOCK):
+        end = min(start + BLOCK, n)
+        progress((start / n) ** 3)
+        rows = kernel(slice(start, end), slice(0, end))
+        schur = rows[:, start:].clone()
+        schur.diagonal().add_(ridge)
+        band = rows.new_zeros(end - start, end)
+        for earlier in bands:
+            width = earlier.shape[1]
+            factor = rows[:, :width] @ earlier.T  # a block of L
+            schur.addmm_(factor, factor.T, alpha=-1)
+            band[:, :width].addmm_(factor, earlier, alpha=-1)
+        band[:, start:].fill_diagonal_(1)
+        band = torch.linalg.solve_triangular(torch.linalg.cholesky(schur), band, upper=False)
+        bands.append(band)
+        alpha[:end].addmm_(band.T, band @ targets[:end])
+        diagonal[:end] += band.square().sum(0)
+    return alpha, alpha / diagonal[:, None]

@@ -11,8 +11,8 @@ import polars as pl
 from compoundlab import charts, stats
 from compoundlab.charts.labels import with_range
 from compoundlab.charts.result import Result, Rows
+from compoundlab.composition.evaluation import Report
 from compoundlab.composition.ranks import GOOD_RANK
-from compoundlab.composition.report import Report
 from compoundlab.composition.trials import Run
 from compoundlab.errors import InputError
 from compoundlab.source import Source, called
@@ -21,7 +21,31 @@ from compoundlab.words.tables import with_results
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Leaderboard(Result):
-    """Runs side by side."""
+    """Runs side by side, as a `table` and a figure.
+
+    Parameters
+    ----------
+    runs : list of Run
+        From `run_trials`.
+    title : str
+        Of the figure.
+    within : tuple
+        The labels that a run shares with the rivals that it is tested against.
+    along : str, optional
+        A label that is a number. The scores are drawn along it.
+    remark : str
+        A sentence for the figure's note.
+    made_by : Source, optional
+        The study that made the runs, for the figure's provenance.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> split = cl.make_split(cl.load_compounds("de-wiki"))
+    >>> runs = cl.run_trials([cl.Trial(name, "de-wiki", split) for name in ("head", "addition")])
+    >>> cl.Leaderboard(runs).best.trial.composer
+    'addition'
+    """
 
     p_tests = "vs. best"
 
@@ -70,7 +94,7 @@ class Leaderboard(Result):
 
     def _compared(self, names: Sequence[str]) -> pl.DataFrame:
         names = sorted(names, key=lambda name: self._reports[name].summary["cosine_distance"])  # which breaks a tie
-        hits = {"item": "compound", "score": pl.col("rank") <= GOOD_RANK}
+        hits: dict[str, Any] = {"item": "compound", "score": pl.col("rank") <= GOOD_RANK}
         return stats.compare(
             pl.concat(self._reports[name].scores.select(system=pl.lit(name), **hits) for name in names)
         )
@@ -107,10 +131,11 @@ class Leaderboard(Result):
         rivals = f"the best of the same {' and '.join(self.within)}" if self.within else "the best"
         parts, spaces = each(trial.part for trial in trials), each(trial.space.name.split(" (")[0] for trial in trials)
         coverage, shared = table["coverage"].to_list(), each(f"{n:,}" for n in table["n_shared"])
+        shared = f", on the {shared} compounds that all scored" * (table["n"] != table["n_shared"]).any()
         text = (
             f"Scored on the {parts} part of {spaces}, with a coverage of {'at least ' * (len(set(coverage)) > 1)}"
-            f"{min(coverage):.1%}. {self.remark} {stats.INTERVALS} p is from a paired test of rank ≤ 5 against {rivals}, "
-            f"in bold{f', on the {shared} compounds that all scored' * (table['n'] != table['n_shared']).any()}."
+            f"{min(coverage):.1%}. {self.remark} {stats.INTERVALS} p is from a paired test of rank ≤ 5 against "
+            f"{rivals}, in bold{shared}."
         )
         return " ".join(text.split())
 
@@ -123,7 +148,7 @@ class Leaderboard(Result):
         distances = table.select("cosine_distance", "cosine_distance_low", "cosine_distance_high").iter_rows()
         more = {
             "quartiles": [" · ".join(f"{rank:g}" for rank in row) for row in table["q1", "q2", "q3"].iter_rows()],
-            "cosine distance": [with_range(*row, ".3f") for row in distances],
+            "cosine distance": [with_range(row, ".3f") for row in distances],
             "solver": table["solver"].to_list(),
             "parameters": [f"{count:,}" for count in table["parameters"]],
             "seconds": [f"{seconds:.1f}" for seconds in table["seconds"]],

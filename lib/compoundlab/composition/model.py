@@ -142,7 +142,27 @@ class Model:
 
 
 def load_model(path: str | Path, space: str | Path | Space | None = None) -> Model:
-    """Open a saved model. Its space must be given unless it is an embedded one."""
+    """Open a model that ``model.save`` wrote.
+
+    Parameters
+    ----------
+    path : str or Path
+        Its file.
+    space : str, Path or Space, optional
+        The space that it was fitted on. An embedded one can be left out.
+
+    Returns
+    -------
+    Model
+        As it was saved.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.fit("addition", "de-wiki", cl.make_split(cl.load_compounds("de-wiki"))).save("my.model")
+    >>> cl.load_model("my.model").name
+    'addition'
+    """
     tensors, header = read_container(path, "model")
     own = header["space"]
     if space is None and own["name"] not in embedded_spaces():

@@ -9,10 +9,10 @@ from typing import Any
 import polars as pl
 
 from compoundlab.composition.composer import Stop
+from compoundlab.composition.evaluation import Report
 from compoundlab.composition.fitting import setting_names
 from compoundlab.composition.leaderboard import Leaderboard
 from compoundlab.composition.registry import COMPOSERS, composer_class
-from compoundlab.composition.report import Report
 from compoundlab.composition.training import DESCENT, Recipe, solvers
 from compoundlab.composition.trials import MAX_TRIALS, Trial, run_trials
 from compoundlab.datasets.catalogue import WIKI, load_compounds, load_space
@@ -41,7 +41,36 @@ def leaderboard(
     progress: Progress | bool = True,
     **settings: Any,
 ) -> Leaderboard:
-    """Fit the composers, by default all, and rank them best first. ``settings`` go to each `fit` that has them."""
+    """Fit several composers, and rank them.
+
+    Parameters
+    ----------
+    composers : list of str, optional
+        Their names. Default: all.
+    space : str, Path or Space
+        A space, or its name or path.
+    split : Split, optional
+        Default: a random split of the space's compounds.
+    part : str
+        "test" to report, or "dev" to choose.
+    executor : str or Executor, optional
+        Where the work runs: "here", "processes", or a Dask cluster. Default: here, until processes pay.
+    progress : function or bool
+        False hides the progress bar. A function is called with the share done and a line of text.
+    **settings
+        Go to each `fit` that has them.
+
+    Returns
+    -------
+    Leaderboard
+        The best first. A composer that fails gets a row with its error.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.leaderboard(["addition", "matrix"], "de-wiki").table["name"].to_list()
+    ['matrix', 'addition']
+    """
     source, (space, split) = called(leaderboard, locals()), space_and_split(space, split)
     names = [composers] if isinstance(composers, str) else COMPOSERS if composers is None else composers
     known = {name: ["recipe", "seed", *setting_names(name)] for name in names}
@@ -64,9 +93,35 @@ def sweep(
     progress: Progress | bool = True,
     **settings: Any,
 ) -> Leaderboard:
-    """Fit a composer with every combination of the grid's values, and score it on dev.
+    """Fit a composer with every combination of some settings, and score each on dev.
 
-    ``sweep(...).best.trial.settings`` can be passed to `fit`. Test is not read.
+    Parameters
+    ----------
+    composer : str
+        Its name.
+    grid : dict
+        The values to try for each setting, such as ``{"dropout": [0, 0.5]}``.
+    space : str, Path or Space
+        A space, or its name or path.
+    split : Split, optional
+        Default: a random split of the space's compounds.
+    executor : str or Executor, optional
+        Where the work runs: "here", "processes", or a Dask cluster. Default: here, until processes pay.
+    progress : function or bool
+        False hides the progress bar. A function is called with the share done and a line of text.
+    **settings
+        Go to every `fit`.
+
+    Returns
+    -------
+    Leaderboard
+        ``best.trial.settings`` can be passed to `fit`.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.sweep("addmask", {"max_epochs": [1, 2]}, "de-wiki").table["max_epochs"].to_list()
+    [1, 2]
     """
     source, (space, split) = called(sweep, locals()), space_and_split(space, split)
     if not isinstance(grid, Mapping) or any(isinstance(v, str) or not isinstance(v, Iterable) for v in grid.values()):
@@ -94,7 +149,38 @@ def cross_validate(
     progress: Progress | bool = True,
     **settings: Any,
 ) -> Report:
-    """Score every compound by the model that was fitted without its fold. The table gains a ``fold`` column."""
+    """Score every compound, each by a model that was fitted without its fold.
+
+    Parameters
+    ----------
+    composer : str
+        Its name.
+    space : str, Path or Space
+        A space, or its name or path.
+    compounds : DataFrame, optional
+        Default: the space's own.
+    folds : int
+        How many models are fitted.
+    by : str
+        "random", "modifier" or "head", as for `make_split`.
+    executor : str or Executor, optional
+        Where the work runs: "here", "processes", or a Dask cluster. Default: here, until processes pay.
+    progress : function or bool
+        False hides the progress bar. A function is called with the share done and a line of text.
+    **settings
+        Go to every `fit`.
+
+    Returns
+    -------
+    Report
+        As from `evaluate`, with a column fold.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.cross_validate("addition", "de-wiki", folds=2).scores["fold"].n_unique()
+    2
+    """
     space = load_space(space)
     source = called(cross_validate, locals())
     splits = make_folds(load_compounds(space) if compounds is None else compounds, folds, by, settings.get("seed", 0))

@@ -14,10 +14,9 @@ from torch import Tensor
 
 from compoundlab.cache import Step
 from compoundlab.composition.composer import ClosedForm, Composer, Stop
-from compoundlab.composition.evaluation import score
+from compoundlab.composition.evaluation import Report, score
 from compoundlab.composition.fitting import fit, fit_step, model_facts, plan_fit
 from compoundlab.composition.registry import COMPOSERS, PHRASE_ENCODERS, composer_class
-from compoundlab.composition.report import Report
 from compoundlab.composition.training import History, Recipe, memory_needed
 from compoundlab.datasets.catalogue import load_space
 from compoundlab.datasets.splits import Split
@@ -37,7 +36,29 @@ WORTH_PROCESSES = 20.0  # seconds of work that is left; a process needs about fo
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """One fit, scored on ``part``. ``settings`` are keyword arguments of `fit`; ``labels`` become table columns."""
+    """One fit that `run_trials` is to make and score.
+
+    Parameters
+    ----------
+    composer : str
+        Its name.
+    space : Space
+        A space, or its name or path.
+    split : Split
+        From `make_split`.
+    settings : dict
+        Keyword arguments of `fit`.
+    part : str
+        "dev" or "test", on which it is scored.
+    labels : dict
+        Become columns of a leaderboard's table.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.Trial("matrix", "de-wiki", cl.make_split(cl.load_compounds("de-wiki")), {"dropout": 0.5}).facts["solver"]
+    'descent'
+    """
 
     composer: str
     space: Space
@@ -101,10 +122,30 @@ def run_trials(
     progress: Progress | bool = True,
     on_epoch: OnEpoch | None = None,
 ) -> list[Run]:
-    """Fit and score each trial. A second call, as after an interrupt, fits only what is missing.
+    """Fit and score trials. Finished fits are kept, so the same call goes on after an interrupt.
 
-    Trials in the same space are ranked against one dictionary: the words of all their splits. A worker is sent
-    only those vectors, and needs no file. Raising `Stop` in ``progress`` returns the runs so far.
+    Parameters
+    ----------
+    trials : list of Trial
+        Those in one space are ranked against one dictionary: the words of all their splits.
+    executor : str or Executor, optional
+        Where the work runs: "here", "processes", or a Dask cluster. Default: here, until processes pay.
+    progress : function or bool
+        False hides the progress bar. A function is called with the share done and a line of text.
+    on_epoch : function, optional
+        Is called with a trial and its history after each epoch.
+
+    Returns
+    -------
+    list of Run
+        Each has its `trial`, `report` and `history`, or an `error`. After a `Stop`, the runs so far.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> split = cl.make_split(cl.load_compounds("de-wiki"))
+    >>> cl.run_trials([cl.Trial("head", "de-wiki", split)])[0].report.summary["n"] == len(split.test)
+    True
     """
     if len(trials) > MAX_TRIALS:
         raise InputError(f"{len(trials):,} trials are more than the limit of {MAX_TRIALS:,}.")
@@ -129,11 +170,11 @@ def run_trials(
         raise InputError(errors[0])
     call, runs = called(run_trials, locals()), []
     for at, trial in enumerate(trial for trial in trials if trial in done):
-        (composed, *about), source, scores = done[trial], call.part(f"[{at}]"), None
-        if not done[trial].error:
+        (composed, parameters, seconds, history, error), source, scores = done[trial], call.part(f"[{at}]"), None
+        if not error:
             vectors, words = torch.from_numpy(composed).to(trial.space.device), plan.dictionary(trial.space)
             scores = score(trial.composer, trial.space, plan.scored(trial), vectors, words, source.part(".report"))
-        runs.append(Run(trial, source, scores, *about, stopped=trial is stopped))
+        runs.append(Run(trial, source, scores, parameters, seconds, history, error, trial is stopped))
     return runs
 
 

@@ -29,10 +29,33 @@ def difficulty(
     thirds: bool = False,
     side: str = "compound",
 ) -> Result:
-    """ρ among the ``n`` compounds lowest in each property and the ``n`` highest, or in ``thirds``.
+    """Find out for which compounds prediction works, by ρ among those that are low and high in a property.
 
-    The table has scores, ratings and properties. The two ends are tested against each other. Where a property is
-    a category, each is a group, and is tested against the rest. Ties are broken at random.
+    Parameters
+    ----------
+    predicted : DataFrame
+        A table with scores, ratings and properties.
+    properties : list of str, optional
+        Its columns to look at. Default: those of `add_properties`. Each value of a category is a group.
+    n : int
+        Compounds at each end. Ties are broken at random.
+    thirds : bool
+        Take the lowest, middle and highest third instead.
+    side : str
+        "modifier", "head" or "compound".
+
+    Returns
+    -------
+    Result
+        A row for each group. p tests high against low, or a category against the rest, and p_holm is corrected for the
+        number of tests. `compounds` has the groups' members.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> predicted = cl.predict_compositionality("en-wiki", cl.load_ratings("wordnet").head(500), "ADD")
+    >>> cl.difficulty(cl.add_properties(predicted), ["frequency"]).table["group"].to_list()
+    ['low', 'high']
     """
     check_whole("n", n, MIN_GROUP)
     rated = paired_columns(predicted, side)
@@ -92,7 +115,27 @@ def _draw_groups(found: Result, chosen: str | None = None) -> Rows:
 
 
 def property_correlations(compounds: pl.DataFrame, properties: Sequence[str] | None = None) -> Result:
-    """Spearman's ρ between any two properties that are numbers, and with the ratings."""
+    """Measure how the properties of compounds go together.
+
+    Parameters
+    ----------
+    compounds : DataFrame
+        From `add_properties`.
+    properties : list of str, optional
+        Columns of numbers. Default: those of `add_properties`, and the ratings.
+
+    Returns
+    -------
+    Result
+        Its table has first, second, rho and n.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> table = cl.add_properties(cl.load_ratings("wordnet").head(500))
+    >>> cl.property_correlations(table, ["head_frequency", "head_family"]).table["rho"][0] > 0.3
+    True
+    """
     source = with_origins(called(property_correlations, locals()), compounds)
     ratings = [name for name in compounds.columns if name.endswith("_rating")] if properties is None else []
     names = [name for name in _chosen(compounds, properties) + ratings if _has_order(compounds[name])]

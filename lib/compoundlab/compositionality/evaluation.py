@@ -1,6 +1,7 @@
 """How well predictions agree with ratings."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import polars as pl
 
@@ -40,9 +41,29 @@ class Correlations(Result):
 def evaluate_compositionality(
     predictions: pl.DataFrame | Mapping[str, pl.DataFrame], side: str = "compound", *, rating: str | None = None
 ) -> Correlations:
-    """Correlate the scores of one ``side`` with its ratings, or with another column.
+    """Measure how well scores agree with ratings, by Spearman's ρ.
 
-    ``predictions`` is what `predict_compositionality` returns for a table of ratings, or several such by name.
+    Parameters
+    ----------
+    predictions : DataFrame or dict
+        What `predict_compositionality` gives for a table of ratings, or several such under names.
+    side : str
+        "modifier", "head" or "compound".
+    rating : str, optional
+        Another column to compare the scores with.
+
+    Returns
+    -------
+    Correlations
+        Its table has rho, its interval, n and coverage. The best is chosen by shared, the ρ on the compounds that all
+        cover, and p tests the others against it.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> predicted = cl.predict_compositionality("en-wiki", cl.load_ratings("wordnet").head(500), "ADD")
+    >>> cl.evaluate_compositionality(predicted).table["rho"][0] > 0
+    True
     """
     named = {"prediction": predictions} if isinstance(predictions, pl.DataFrame) else predictions
     if not isinstance(named, Mapping) or not named or not named.keys().isdisjoint(("compound", "rating")):
@@ -66,7 +87,7 @@ def evaluate_compositionality(
     )
     table = stats.compare(pl.concat(long), "rho").rename({"system": "predictor", "value": "rho"})
     shared = table["n_shared"][0]
-    test = f"The best, in bold, is chosen on the {shared:,} compounds that all cover. p is a paired bootstrap test against it."
+    test = f"The best, in bold, is chosen on the {shared:,} compounds that all cover. p is a paired test against it."
     test = test if table["best"].any() else f"All of them cover only {shared} compounds, so none is called the best."
     note = f"{stats.INTERVALS} {test * (len(table) > 1)} {credit_of(next(iter(named.values())))}"
     source = with_origins(called(evaluate_compositionality, locals()), *named.values())
@@ -83,7 +104,7 @@ def _draw(found: Result) -> Rows:
 
 def scorers_of(table: pl.DataFrame) -> list[tuple[str, str]]:
     """What the column scored_by says: each method with its space, and the start of that space's hash."""
-    texts = table["scored_by"].drop_nulls().unique(maintain_order=True).head(10) if "scored_by" in table else []
+    texts: Any = table["scored_by"].drop_nulls().unique(maintain_order=True).head(10) if "scored_by" in table else []
     return [(named, sha256.rstrip("]")) for named, _, sha256 in (str(text).partition(" [") for text in texts)]
 
 

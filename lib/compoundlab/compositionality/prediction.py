@@ -46,12 +46,36 @@ def predict_compositionality(
     encoder: str | Path | None = None,
     learn_from: Ratings | None = None,
 ) -> pl.DataFrame:
-    """The table with ``modifier_score``, ``head_score`` and ``compound_score``, which are null if not covered.
+    """Score how literally each compound's modifier, its head and the whole are meant.
 
-    ``method`` is ``"evidence"``, for the ratings from 0 to 5 that `judge` gives; ``"corpus"``, the same without
-    dictionaries; one of MOD, HEAD, ADD, MULT and COMB; or a composer, for the cosine of its held-out vector. The first
-    two can add a Hugging Face sentence ``encoder``, and ``learn_from`` other ratings how to weigh. No compound is
-    scored by a model that saw it.
+    Parameters
+    ----------
+    space : str, Path or Space
+        A space, or its name or path.
+    compounds : DataFrame
+        Columns modifier and head.
+    method : str
+        "evidence" gives the scores of `judge`, from 0 to 5, and "corpus" the same without dictionaries. "MOD", "HEAD",
+        "ADD", "MULT" and "COMB" combine the compound's cosines with its parts. A composer's name gives the cosine of
+        its held-out vector.
+    encoder : str or Path, optional
+        A Hugging Face sentence encoder, as further evidence.
+    learn_from : str, Path or DataFrame, optional
+        Ratings from which to learn how the evidence is weighed. No compound's score rests on its own rating.
+
+    Returns
+    -------
+    DataFrame
+        The table with modifier_score, head_score and compound_score, which are null where a word is missing. scored_by
+        names the method and the space, and evidence the kinds that each compound had.
+
+    Examples
+    --------
+    >>> import polars as pl
+    >>> import compoundlab as cl
+    >>> table = pl.DataFrame({"modifier": ["apple", "red"], "head": ["juice", "tape"]})
+    >>> cl.predict_compositionality("en-everyday", table)["compound_score"].arg_max()
+    0
     """
     space, table = load_space(space), check_table(compounds)
     check_choice("method", method, methods())
@@ -60,7 +84,9 @@ def predict_compositionality(
     if method in ("evidence", "corpus"):
         if is_automatic(table) or (ratings is not None and is_automatic(ratings)):
             method = "corpus"  # or labels that come from WordNet would be predicted from themselves
-        scores, columns["evidence"] = _weighed(space, table, method == "corpus", encoder and str(encoder), ratings)
+        scores, columns["evidence"] = _weighed(
+            space, table, method == "corpus", str(encoder) if encoder else None, ratings
+        )
     elif encoder is not None or learn_from is not None:
         raise InputError(f"encoder and learn_from belong to the methods evidence and corpus, not to {method}.")
     else:

@@ -14,8 +14,8 @@ from compoundlab.source import called, with_source
 from compoundlab.spaces.coverage import locate
 from compoundlab.spaces.space import Space
 from compoundlab.words.derived import derived, derived_for
-from compoundlab.words.spelling import singulars, token
-from compoundlab.words.tables import check_table, with_results
+from compoundlab.words.spelling import singulars
+from compoundlab.words.tables import check_table, spelling_key, with_results
 
 PROPERTIES = (
     *("frequency", "modifier_frequency", "head_frequency", "modifier_family", "head_family"),
@@ -32,10 +32,30 @@ def add_properties(
     concreteness: pl.DataFrame | None = None,
     relations: pl.DataFrame | None = None,
 ) -> pl.DataFrame:
-    """The table with the frequencies and family sizes in a space, and in English WordNet's senses and hypernymy.
+    """Add what may make a compound hard to judge: frequencies, family sizes, and in English WordNet's senses.
 
-    ``concreteness`` has words and their ratings, and ``relations`` compounds and their ``relation``.
-    A column that the table has already stays as it is, and what isn't known is null.
+    Parameters
+    ----------
+    compounds : DataFrame
+        Columns modifier and head. A column that it has already stays as it is.
+    space : str, Path or Space
+        Where frequencies and families are counted.
+    concreteness : DataFrame, optional
+        Two columns: words, and their ratings.
+    relations : DataFrame, optional
+        Compounds with a column relation.
+
+    Returns
+    -------
+    DataFrame
+        The table with the properties. What isn't known is null.
+
+    Examples
+    --------
+    >>> import polars as pl
+    >>> import compoundlab as cl
+    >>> cl.add_properties(pl.DataFrame({"modifier": ["olive"], "head": ["oil"]}))["head_family"][0] > 10
+    True
     """
     table, space = check_table(compounds), load_space(space)
     source = called(add_properties, locals())
@@ -67,9 +87,29 @@ def add_properties(
 def balanced_sample(
     compounds: pl.DataFrame, n: int = 20, by: Sequence[str] = ("modifier_family", "head_senses"), seed: int = 0
 ) -> pl.DataFrame:
-    """``n`` compounds for each combination of the properties' three levels, as in GhoSt-NN/S.
+    """Draw equally many compounds for each combination of low, middle and high properties, as in GhoSt-NN/S.
 
-    The levels of senses are 1, 2 and more; those of any other property are its thirds. Each gets a column.
+    Parameters
+    ----------
+    compounds : DataFrame
+        From `add_properties`.
+    n : int
+        Compounds for each combination.
+    by : list of str
+        Columns of numbers. The levels of senses are 1, 2 and more, and those of any other its thirds.
+    seed : int
+        Decides what is random, so that a run can be repeated.
+
+    Returns
+    -------
+    DataFrame
+        The sample, with a column for each property's level.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> len(cl.balanced_sample(cl.add_properties(cl.load_ratings("wordnet").head(2000)), n=2))
+    18
     """
     check_whole("n", n, 1)
     source = called(balanced_sample, locals())
@@ -116,6 +156,7 @@ def _lemma(word: str, nouns: set[str]) -> str:
 
 def _looked_up(words: pl.Series, table: pl.DataFrame) -> pl.Series:
     """The second column's value for each word, in any case and with any separator."""
-    keys, values = table.drop_nulls().get_columns()
-    known = dict(zip(keys.cast(str).str.to_lowercase().str.replace_all("[- ]+", "_")[::-1], values[::-1], strict=True))
-    return pl.Series([word and known.get(token(word).lower()) for word in words], dtype=values.dtype)
+    key = spelling_key(table.columns[0])
+    keys, values = table.drop_nulls().with_columns(key).unique(table.columns[0], keep="first").get_columns()
+    found = words.alias(table.columns[0]).to_frame().select(key).to_series()
+    return found.replace_strict(keys, values, default=None, return_dtype=values.dtype)

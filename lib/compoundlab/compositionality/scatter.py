@@ -21,7 +21,27 @@ NAMED, MAX_POINTS = 10, 2500  # outliers and points of a scatter plot
 
 
 def against_ratings(predicted: pl.DataFrame, side: str = "compound") -> Result:
-    """Each compound's score against its rating, the outliers first."""
+    """Plot each compound's score against its rating.
+
+    Parameters
+    ----------
+    predicted : DataFrame
+        What `predict_compositionality` gives for a table of ratings.
+    side : str
+        "modifier", "head" or "compound".
+
+    Returns
+    -------
+    Result
+        Its table starts with the outliers. gap is the score's percentile minus the rating's.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> predicted = cl.predict_compositionality("en-wiki", cl.load_ratings("wordnet").head(500), "ADD")
+    >>> cl.against_ratings(predicted).predictor
+    'ADD, en-wiki'
+    """
     correlation, table = evaluate_compositionality(predicted, side), paired_columns(predicted, side).drop_nulls("score")
     gap = ((pl.col("score").rank() - pl.col("rating").rank()) * 100 / pl.len()).round().cast(int)
     table = table.select("compound", "modifier", "head", "score", "rating", gap=gap)
@@ -34,7 +54,7 @@ def against_ratings(predicted: pl.DataFrame, side: str = "compound") -> Result:
         f"The range is a 95% bootstrap interval. The largest outliers are named. {sampled} {credit_of(predicted)}",
         _draw_scatter,
         with_origins(called(against_ratings, locals()), predicted),
-        lead=[f"Spearman's ρ = {with_range(rho, low, high)}, n = {n:,} (coverage {coverage:.0%})"],
+        lead=[f"Spearman's ρ = {with_range((rho, low, high))}, n = {n:,} (coverage {coverage:.0%})"],
         correlation=correlation,
         predictor="; ".join(named for named, _ in scorers_of(predicted)),
     )
@@ -55,7 +75,24 @@ def _draw_scatter(found: Result) -> Rows:
 
 
 def rating_distributions(ratings: Ratings) -> Result:
-    """How the ratings of modifier, head and whole are spread."""
+    """Draw how ratings are spread.
+
+    Parameters
+    ----------
+    ratings : str, Path or DataFrame
+        As for `load_ratings`.
+
+    Returns
+    -------
+    Result
+        A histogram for each rated side. Its table has side and rating.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> len(cl.rating_distributions("ghost-nn-printed").table)
+    26
+    """
     table = load_ratings(ratings)
     sides = table.select(pl.col(f"{side}_rating").alias(side) for side in rated_sides(table))
     long = sides.unpivot(variable_name="side", value_name="rating").drop_nulls()
@@ -81,10 +118,29 @@ def compounds_to_rate(predicted: pl.DataFrame, n: int, seed: int = 0) -> list[st
 
 
 def compare_ratings(predicted: pl.DataFrame, yours: Mapping[str, float]) -> Result:
-    """Your ratings from 0 to 5 beside the table's, and beside its scores.
+    """Set your own ratings beside other people's and a model's.
 
-    Unless they are Reddy's or Cordeiro's, the table's are stretched from 0 to 5.
-    A score is shown as the rating that has the same rank.
+    The table's ratings are stretched from 0 to 5, unless they are Reddy's or Cordeiro's. A score is shown as the rating
+    that has the same rank.
+
+    Parameters
+    ----------
+    predicted : DataFrame
+        What `predict_compositionality` gives for a table of ratings.
+    yours : dict
+        A rating from 0 to 5 for each of some compounds.
+
+    Returns
+    -------
+    Result
+        Its table has compound, you, people and model. `agreement` has both ρ.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> predicted = cl.predict_compositionality("de-everyday", cl.load_ratings("concrete-nn-printed"))
+    >>> cl.compare_ratings(predicted, {"Löwenzahn": 0, "Postbote": 5}).agreement["you"]
+    1.0
     """
     table, rows = _on_one_scale(predicted), []
     known = {token(row[0]).casefold(): row for row in table.iter_rows()}

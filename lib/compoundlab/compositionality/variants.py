@@ -19,9 +19,25 @@ from compoundlab.words.derived import derived_for
 
 
 def space_variants(ratings: Ratings = "reddy", spaces: Mapping[str, str | Path | Space] | None = None) -> Result:
-    """Each function's ρ in each space, on the compounds that all of them cover.
+    """Try each way of combining two cosines in each of several spaces, on the compounds that all of them cover.
 
-    Without ``spaces``, these are en-wiki and ten count spaces of its corpus, whose cosines are embedded.
+    Parameters
+    ----------
+    ratings : str, Path or DataFrame
+        As for `load_ratings`.
+    spaces : dict, optional
+        Spaces under names. Default: en-wiki, and ten count spaces of its corpus.
+
+    Returns
+    -------
+    Result
+        Its table has space, function, rho, its interval, and p against the best.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.space_variants(cl.load_ratings("wordnet").head(200), {"mine": "en-wiki"}).table["function"].to_list()
+    ['MOD', 'HEAD', 'ADD', 'MULT', 'COMB']
     """
     table = load_ratings(ratings)
     source = called(space_variants, locals()).stating(table)
@@ -61,6 +77,6 @@ def _draw(found: Result) -> Rows:
         column="function",
         best=pl.col("p").fill_null(1) >= 0.05,
         text=pl.Series([f"{rho:z.2f}" for rho, *_ in rows]),
-        tip=pl.Series([f"{with_range(*own)}; p {shown_p(p) or '–'}" for *own, p in rows]),
+        tip=pl.Series([f"{with_range(own)}; p {shown_p(p) or '–'}" for *own, p in rows]),
     )
     return [[charts.heatmap("grid", cells, list(dict.fromkeys(cells["row"])), list(FUNCTIONS), "rho")]]

@@ -38,11 +38,36 @@ def build_space(
     frequencies: pl.DataFrame | None = None,
     provenance: dict[str, Any] | None = None,
 ) -> Space:
-    """Vectors for the words and compounds of a corpus. After an interrupt, the same call resumes.
+    """Make vectors for the words and compounds of a corpus. After an interrupt, the same call goes on.
 
-    ``method`` is one such as ``Counts(window=2)``, or the name of one with its defaults.
-    ``max_words`` cuts the rarest words, but no compound, constituent or word in ``keep``.
-    ``frequencies`` (word, count) gives the counts in the full corpus where ``corpus`` is a sample of it.
+    Parameters
+    ----------
+    corpus : Corpus, str, Path or list
+        A `Corpus`, or what one is made from.
+    method : Method or str
+        Such as ``Counts(window=2)``, or the name of a method with its defaults.
+    name : str, optional
+        What figures call the space.
+    max_words : int, optional
+        Cut the rarest words beyond so many. Compounds and their parts stay.
+    keep : list of str
+        Further words that are not cut.
+    frequencies : DataFrame, optional
+        Columns word and count, for the full corpus of which this one is a sample.
+    provenance : dict, optional
+        More to record, such as credits.
+
+    Returns
+    -------
+    Space
+        With the corpus's compounds and counts.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> corpus = cl.Corpus.of(["cats drink milk", "dogs drink milk", "cars need fuel"])
+    >>> cl.build_space(corpus, cl.Counts(reduction="sparse")).neighbours("cats", 1)["word"][0]
+    'dogs'
     """
     source, corpus = called(build_space, locals()), corpus if isinstance(corpus, Corpus) else Corpus(corpus)
     method = method_named(method, corpus.language) if isinstance(method, str) else method

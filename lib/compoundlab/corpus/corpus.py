@@ -17,8 +17,7 @@ from compoundlab.corpus.german import German
 from compoundlab.corpus.joining import Joined
 from compoundlab.corpus.languages import CLASSES, Rules
 from compoundlab.corpus.sources import TAGGED, Texts, corpus_files, source_name
-from compoundlab.corpus.spans import Span
-from compoundlab.corpus.tokens import Tokens
+from compoundlab.corpus.tokens import Span, Tokens
 from compoundlab.errors import InputError, check_choice, check_whole
 from compoundlab.source import called, with_source
 from compoundlab.spaces.vocabulary import MAX_TYPED
@@ -32,12 +31,36 @@ KEPT_BYTES = 10_000_000_000  # of the other corpora in the cache
 
 
 class Corpus:
-    """Text files, with their compounds joined into single words.
+    """Text, with its compounds joined into single words. It is read on first use, and only once.
 
-    ``source`` is a file, a folder, a pattern, a list of these, or ``"sotu"``. The compounds are those of the table
-    ``compounds`` and of ``wordnet``; without either, those that `discover` finds. A word needs ``min_count``
-    occurrences. ``tagger`` names a spaCy pipeline for plain text, which with ``parse`` also finds dependencies.
-    ``executor`` says where shards are worked on, and ``work`` where they are kept, by default in the cache.
+    Parameters
+    ----------
+    source : str, Path or list
+        A file, a folder, a pattern, a list of these, or "sotu" for the State of the Union addresses.
+    language : str
+        A code such as "de".
+    compounds : list, DataFrame or Path, optional
+        The compounds to join, as a list, a table or a file. Default: those that `discover` finds.
+    wordnet : str, Path or WordNet, optional
+        WordNet's folder, for its English compounds and definitions.
+    min_count : int
+        Occurrences that a word needs.
+    format : str, optional
+        "text", "jsonl", "parquet", "conllu" or "vertical", if the files' ending doesn't say.
+    tagger : str, optional
+        A spaCy pipeline that gives plain text its word classes.
+    parse : bool
+        Have the tagger find dependencies too.
+    executor : str or Executor, optional
+        Where the work runs: "here", "processes", or a Dask cluster. Default: here, until processes pay.
+    work : str or Path, optional
+        A folder for the finished steps. Default: the cache.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.Corpus.of(["We like olive oil.", "Olive oil is dear."], compounds=["olive oil"]).words.row(0)
+    ('olive_oil', 2)
     """
 
     def __init__(

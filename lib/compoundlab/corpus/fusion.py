@@ -26,12 +26,31 @@ def fuse(
     norms: pl.DataFrame | None = None,
     threshold: float | None = None,
 ) -> Space:
-    """Mid-fusion: a word's unit text vector, followed by the unit mean of its pictures or by zeros if it has none.
+    """Lengthen each word's vector by the mean of its pictures, or by zeros if it has none.
 
-    ``"dispersion"`` drops the pictures of a word if their mean cosine distance is above ``threshold``.
-    ``"clustering"`` keeps the larger of two clusters of each word's pictures.
-    ``"norm"`` drops them unless the word's rating in ``norms`` (word, rating) reaches ``threshold``.
-    The threshold is by default the median. The lexicon gains ``pictures``, the number used, and ``dispersion``.
+    Parameters
+    ----------
+    space : str, Path or Space
+        A space, or its name or path.
+    pictures : Pictures
+        From `encode_pictures`.
+    filter : str, optional
+        "dispersion" drops a word's pictures if they differ too much. "clustering" keeps the larger of two clusters.
+        "norm" drops them if the word's rating is too low.
+    norms : DataFrame, optional
+        For the filter "norm": words, and ratings such as their concreteness.
+    threshold : float, optional
+        Of the filter. Default: the median.
+
+    Returns
+    -------
+    Space
+        Its lexicon gains the number of pictures used, and their dispersion.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> space = cl.fuse("en-wiki", cl.encode_pictures("my-pictures"))  # doctest: +SKIP
     """
     space = load_space(space)
     source = called(fuse, locals())

@@ -36,9 +36,26 @@ class Pictures:
 
 
 def encode_pictures(folder: str | Path, labels: pl.DataFrame | None = None, model: str | Path = MODEL) -> Pictures:
-    """The pictures in a folder, each of the word that its subfolder is named after, or else itself: ``cake_2.jpg``.
+    """Turn pictures into vectors, for `fuse`. The model is downloaded on first use.
 
-    ``labels`` (file, word) says otherwise. Its files are relative to the folder, and may have several words.
+    Parameters
+    ----------
+    folder : str or Path
+        Each picture is of the word that its subfolder is named after, or else itself: cake_2.jpg.
+    labels : DataFrame, optional
+        Columns file and word, in place of those names. Files are relative to the folder.
+    model : str or Path
+        An image encoder on Hugging Face's hub, or a folder.
+
+    Returns
+    -------
+    Pictures
+        With a `table` of words and files, and their `vectors`.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> pictures = cl.encode_pictures("my-pictures")  # doctest: +SKIP
     """
     source = called(encode_pictures, locals())
     folder, model = Path(folder).expanduser(), str(model)

@@ -58,10 +58,33 @@ def load_space(
     kind: str | None = None,
     limit: int | None = None,
 ) -> Space:
-    """An embedded space or a spaCy pipeline by name; a saved space or a vector file by path; or gensim's vectors.
+    """Open a space: words with their vectors.
 
-    ``compounds`` becomes the space's list. Without one, other tools' vectors get the compounds that their
-    spelling shows, which in German the splitter finds. ``limit`` keeps only the first words.
+    Parameters
+    ----------
+    source : str, Path or Space
+        An embedded space ("en-everyday", "de-everyday", "en-wiki", "de-wiki"), a saved space, a file of vectors, a
+        spaCy pipeline, or gensim's vectors.
+    compounds : str, Path or DataFrame, optional
+        The space's list of compounds, as a table or a file. Without it, other tools' vectors get the compounds that
+        their spelling shows.
+    language : str, optional
+        A code such as "de", if the space doesn't say it. Default: English.
+    kind : str, optional
+        "whole-word", "subword" or "contextual".
+    limit : int, optional
+        Read only the first so many words.
+
+    Returns
+    -------
+    Space
+        Each call gives a space of its own.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> "olive oil" in cl.load_space("en-wiki")
+    True
     """
     if isinstance(source, Space) and all(given is None for given in (compounds, language, kind, limit)):
         return source
@@ -92,9 +115,27 @@ def load_space(
 def load_compounds(
     source: str | Path | Space = DEFAULT_SPACE, min_occurrences: int = MIN_OCCURRENCES, *, language: str | None = None
 ) -> pl.DataFrame:
-    """The compounds of a space that occur at least ``min_occurrences`` times, or all those of a table file.
+    """Get the compounds of a space, or read a table of compounds from a file.
 
-    With ``language="de"``, a file may give a compound as one word, which is then split.
+    Parameters
+    ----------
+    source : str, Path or Space
+        A space, or a CSV, TSV, Excel or Parquet file.
+    min_occurrences : int
+        Leave out a space's compounds that are rarer in its corpus. A file's are all kept.
+    language : str, optional
+        With "de", a file may give a compound as one word, which is then split.
+
+    Returns
+    -------
+    DataFrame
+        Columns modifier, head and compound, and whatever else is known.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.load_compounds("en-wiki").filter(compound="honeymoon").row(0)[:2]
+    ('honey', 'moon')
     """
     if not isinstance(source, Space) and not _names_space(source):
         path = _existing(source)

@@ -118,12 +118,41 @@ GOLD_SETS = {
 
 
 def load_gold(name: str) -> pl.DataFrame:
-    """A gold set as a table. `gold_sets` gives its credit and terms."""
+    """Get a public data set. It is downloaded on first use.
+
+    Parameters
+    ----------
+    name : str
+        One of `gold_sets`.
+
+    Returns
+    -------
+    DataFrame
+        Its columns depend on the set.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> len(cl.load_gold("ghost-nn-printed"))
+    13
+    """
     check_choice("gold set", name, list(GOLD_SETS))
     return with_source(GOLD_SETS[name].load(), called(load_gold, locals()).stating(credits=GOLD_SETS[name].citation))
 
 
 def gold_sets() -> pl.DataFrame:
-    """Each set's name, credit and terms. Several may not be used commercially."""
+    """List the public data sets that `load_gold` knows. Several may not be used commercially.
+
+    Returns
+    -------
+    DataFrame
+        Columns name, credit and terms.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> "reddy" in cl.gold_sets()["name"]
+    True
+    """
     rows = [(name, entry.credit, entry.terms) for name, entry in GOLD_SETS.items()]
     return pl.DataFrame(rows, ["name", "credit", "terms"], orient="row")

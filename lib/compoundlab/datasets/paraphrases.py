@@ -20,10 +20,25 @@ _GOLD = ("shwartz-cooccurrence", "shwartz-backtranslation", "semeval2013")
 
 
 def load_paraphrases(source: Paraphrases = EMBEDDED) -> pl.DataFrame:
-    """One row a paraphrase: modifier, head, paraphrase, and whatever else is known.
+    """Get paraphrases of compounds.
 
-    ``source`` is ``"en-wiki"``, a gold set, or a table with ``paraphrase`` or with the ``pattern`` that stands between
-    head and modifier.
+    Parameters
+    ----------
+    source : str or DataFrame
+        "en-wiki", a gold set, or a table with modifier, head, and paraphrase or pattern.
+
+    Returns
+    -------
+    DataFrame
+        A row for each paraphrase: modifier, head, paraphrase, and whatever else is known.
+
+    Examples
+    --------
+    >>> import polars as pl
+    >>> import compoundlab as cl
+    >>> table = pl.DataFrame({"modifier": ["olive"], "head": ["oil"], "pattern": ["from"]})
+    >>> cl.load_paraphrases(table)["paraphrase"][0]
+    'oil from olive'
     """
     call = called(load_paraphrases, locals())
     if not isinstance(source, pl.DataFrame):

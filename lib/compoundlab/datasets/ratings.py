@@ -3,6 +3,7 @@
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -32,11 +33,35 @@ def load_ratings(
     language: str | None = None,
     or_automatic: bool = False,
 ) -> pl.DataFrame:
-    """Compounds with ``rated_by``, and any of ``modifier_rating``, ``head_rating`` and ``compound_rating``.
+    """Get ratings of how literal compounds are. Rows of one compound, such as one for each judge, are averaged.
 
-    ``source`` is a gold set's name, ``"wordnet"`` for the automatic labels, a file or a table. ``modifier``, ``head``
-    and ``compound`` name the columns that hold your ratings, and ``rated_by`` is whom figures credit for them.
-    With ``or_automatic``, a sample of the automatic labels stands in for a set that can't be downloaded.
+    Parameters
+    ----------
+    source : str, Path or DataFrame
+        A gold set's name, "wordnet" for automatic labels, a file, or a table.
+    modifier : str, optional
+        Your column with the modifier's rating.
+    head : str, optional
+        Your column with the head's.
+    compound : str, optional
+        Your column with that of the whole.
+    rated_by : str, optional
+        Whom figures credit for the ratings.
+    language : str, optional
+        With "de", a file may give a compound as one word.
+    or_automatic : bool
+        Take automatic labels if the gold set can't be downloaded.
+
+    Returns
+    -------
+    DataFrame
+        The compounds with rated_by, and any of modifier_rating, head_rating and compound_rating.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.load_ratings("concrete-nn-printed").filter(compound="Löwenzahn")["compound_rating"][0]
+    1.66
     """
     call = called(load_ratings, locals())
     if isinstance(source, pl.DataFrame):
@@ -113,7 +138,7 @@ def is_automatic(table: pl.DataFrame) -> bool:
 
 
 def raters_of(table: pl.DataFrame) -> list[str]:
-    names = table["rated_by"].drop_nulls().unique(maintain_order=True).head(3) if "rated_by" in table else []
+    names: Any = table["rated_by"].drop_nulls().unique(maintain_order=True).head(3) if "rated_by" in table else []
     return list(map(str, names))
 
 

@@ -63,17 +63,62 @@ def make_split(
     seed: int = 0,
     shares: tuple[float, float, float] = (0.7, 0.1, 0.2),
 ) -> Split:
-    """Split a table so that no compound, in any spelling, stands in two parts.
+    """Divide compounds into a part to learn from, one to make choices on, and one to report.
 
-    With ``by="modifier"`` or ``"head"`` the parts share no modifier or no head. With ``"both"`` they share
-    no constituent in either position. The result doesn't depend on the order of the rows.
+    No compound stands in two parts, in any spelling. The order of the rows plays no part.
+
+    Parameters
+    ----------
+    compounds : DataFrame
+        Columns modifier and head.
+    by : str
+        "random"; "modifier" or "head", so that the parts share no such word; or "both", so that they share no word at
+        all.
+    seed : int
+        Decides what is random, so that a run can be repeated.
+    shares : tuple
+        Of train, dev and test.
+
+    Returns
+    -------
+    Split
+        Its tables are `train`, `dev` and `test`, and `dropped` for rows that fit nowhere.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.make_split(cl.load_compounds("en-wiki").head(100))
+    <Split: 70 train, 10 dev, 20 test, 0 dropped>
     """
     split = _split(compounds, by, seed, shares, 0)
     return split.made_by(called(make_split, locals()).stating(splits={"by": by, "seed": seed, **split.sizes}))
 
 
 def make_folds(compounds: pl.DataFrame, folds: int = 5, by: str = "random", seed: int = 0) -> list[Split]:
-    """Splits whose test parts hold every compound once. The first of five is that of `make_split`."""
+    """Make several splits, so that each compound is in the test part of exactly one.
+
+    Parameters
+    ----------
+    compounds : DataFrame
+        Columns modifier and head.
+    folds : int
+        How many splits.
+    by : str
+        "random", "modifier" or "head", as for `make_split`.
+    seed : int
+        Decides what is random, so that a run can be repeated.
+
+    Returns
+    -------
+    list of Split
+        The first of five is that of `make_split`.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> [len(split.test) for split in cl.make_folds(cl.load_compounds("en-wiki").head(100), 4)]
+    [25, 25, 25, 25]
+    """
     if by == "both":
         raise InputError('With by="both" no folds cover all compounds. Use make_split with several seeds.')
     if not isinstance(folds, int) or not 2 <= folds <= MAX_FOLDS:

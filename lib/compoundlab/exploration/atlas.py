@@ -40,7 +40,28 @@ FAMILIES = ("modifier", "head", "either")
 
 
 class Atlas:
-    """The compounds of a space, or those of a table, with held-out scores and positions by UMAP and by PCA."""
+    """Many compounds on one map, each with its verdict and with how well it is composed.
+
+    `table` has the scores, `positions` the coordinates, and `chart` the figure.
+
+    Parameters
+    ----------
+    space : str, Path or Space
+        A space, or its name or path.
+    compounds : DataFrame, optional
+        Columns modifier and head. Default: the space's own.
+    composer : str, optional
+        Default: kernel, or addition in a space with too few compounds to learn from.
+    progress : function or bool
+        False hides the progress bar. A function is called with the share done and a line of text.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> atlas = cl.Atlas("de-everyday", cl.load_compounds("de-everyday").head(200))
+    >>> atlas.positions("pca").select("x", "y").shape
+    (200, 2)
+    """
 
     def __init__(
         self,
@@ -203,8 +224,9 @@ class Atlas:
             )
 
         note = (
-            f"{len(self.table):,} compounds of {self.space.name} at their {positions} positions. Composed vectors, ranks "
-            f"and cosines are held out, from {self.composer}. UMAP: {', '.join(f'{k} {v}' for k, v in umap.items())}. "
+            f"{len(self.table):,} compounds of {self.space.name} at their {positions} positions. Composed vectors, "
+            f"ranks and cosines are held out, from {self.composer}. "
+            f"UMAP: {', '.join(f'{name} {value}' for name, value in umap.items())}. "
             + self.space.provenance.get("credits", "")
         )
         columns = dict.fromkeys(("compound", colour, *POSITIONS["observed"], *POSITIONS["composed"]))

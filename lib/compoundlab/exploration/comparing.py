@@ -28,7 +28,28 @@ CONFIRMING = 100  # neighbours in the reference space
 
 
 def compare_neighbours(word: str, *spaces: str | Path | Space, k: int = 10) -> Result:
-    """A word's ``k`` neighbours in each of the spaces, side by side."""
+    """List a word's neighbours in several spaces, side by side.
+
+    Parameters
+    ----------
+    word : str
+        Or a compound.
+    *spaces : str, Path or Space
+        One or more.
+    k : int
+        Neighbours in each list.
+
+    Returns
+    -------
+    Result
+        Its table has space, position, word, cosine and in_other_list.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> len(cl.compare_neighbours("bank", "en-wiki", "en-everyday", k=5).table)
+    10
+    """
     check_whole("k", k, 1, 100)
     if not spaces:
         raise InputError("compare_neighbours takes a word, and then one space or more.")
@@ -60,7 +81,29 @@ def _draw_lists(found: Result) -> Rows:
 
 
 def neighbourhood_overlap(first: str | Path | Space, second: str | Path | Space, k: int = 10) -> Result:
-    """The share of a word's ``k`` neighbours that both spaces agree on, among the words that both have."""
+    """Measure how far two spaces agree on the neighbours of the words that both have.
+
+    Parameters
+    ----------
+    first : str, Path or Space
+        A space.
+    second : str, Path or Space
+        Another.
+    k : int
+        Neighbours that are compared.
+
+    Returns
+    -------
+    Result
+        Its table has each sampled word's overlap, and `summary` the means by frequency.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> space = cl.load_space("de-wiki", limit=2000)
+    >>> cl.neighbourhood_overlap(space, space).table["overlap"].min()
+    1.0
+    """
     check_whole("k", k, 1, 1000)
     first, second = load_space(first), load_space(second)
     source, spaces = called(neighbourhood_overlap, locals()), _shared(first, second)
@@ -77,10 +120,28 @@ def neighbourhood_overlap(first: str | Path | Space, second: str | Path | Space,
 
 
 def neighbour_quality(space: str | Path | Space, reference: str | Path | Space | None = None, k: int = 10) -> Result:
-    """What the ``k`` neighbours of a space's compounds are made of.
+    """Measure how good the neighbours of a space's compounds are, for rare and for common ones.
 
-    A neighbour is *confirmed* if it is among the compound's 100 nearest in a better space, the ``reference``.
-    By default that is the embedded one of the same language. Only words that both have count for this.
+    Parameters
+    ----------
+    space : str, Path or Space
+        A space, or its name or path.
+    reference : str, Path or Space, optional
+        A better space. A neighbour is confirmed if it is among the compound's 100 nearest there. Default: the everyday
+        space of the language.
+    k : int
+        Neighbours of each compound.
+
+    Returns
+    -------
+    Result
+        Its table has the shares that are confirmed, that share a constituent, and that are rare.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.neighbour_quality(cl.load_space("de-wiki", limit=5000)).table.columns[3:]
+    ['confirmed', 'share a constituent', 'rare']
     """
     check_whole("k", k, 1, CONFIRMING)
     space = load_space(space)
@@ -124,7 +185,7 @@ def _by_frequency(table: pl.DataFrame, title: str, about: str, k: int, source: S
         )
         for band, part in [*(own for own in bands if len(own[1]) >= MIN_BAND), ("all", table)]
     ).filter((pl.col("n") >= MIN_BAND) | (pl.col("band") == "all"))
-    lead = [f"{name}: {with_range(*own, '.0%')}" for _, name, *own, _ in summary.filter(band="all").iter_rows()]
+    lead = [f"{name}: {with_range(own, '.0%')}" for _, name, *own, _ in summary.filter(band="all").iter_rows()]
 
     def draw(found: Result) -> Rows:
         titles, points = ("occurrences in the corpus", f"share of the {k} neighbours"), summary.remove(band="all")

@@ -48,13 +48,41 @@ def explore(
     ratings: Ratings | None = None,
     sentences: Sequence[str] = (),
 ) -> Exploration:
-    """The ``k`` neighbours of a compound's composed vector beside those of its observed one.
+    """Compare what a compound's parts predict with what the corpus shows.
 
-    Without a ``space``, the default one of the compound's language is taken.
-    ``compare`` names a second composer. ``hide_shared`` passes over neighbours that share a constituent with
-    the compound. The composed vector always comes from a model that never saw the compound.
-    The compound's predicted compositionality is set beside ``ratings``, by default those that are at hand.
-    With ``sentences`` that use the compound, its observed vector is made from them.
+    The composed vector always comes from a model that never saw the compound.
+
+    Parameters
+    ----------
+    compound : str
+        As you would type it, in English or German.
+    space : str, Path or Space, optional
+        Default: the everyday space of the compound's language.
+    composer : str, optional
+        Default: kernel, or addition in a space with too few compounds to learn from.
+    compare : str, optional
+        A second composer.
+    k : int
+        Neighbours in each list, at most 30.
+    hide_shared : bool
+        Pass over neighbours that contain one of the compound's words.
+    progress : function or bool
+        False hides the progress bar. A function is called with the share done and a line of text.
+    ratings : str, Path or DataFrame, optional
+        People's ratings to show, as for `load_ratings`. Default: those that need no download.
+    sentences : list of str
+        Sentences that use the compound. Its observed vector is then made from them.
+
+    Returns
+    -------
+    Exploration
+        `table` has the neighbours, `scores` the cosine and rank, and `judgement` the row of `judge`.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.explore("melting pot").judgement["verdict"]
+    'idiomatic'
     """
     check_k(k)
     space = load_space(space_for(compound) if space is None else space)

@@ -30,16 +30,26 @@ _LINKS = frozenset("a an and at by for from in of on or the to with".split())  #
 
 
 def judge(compounds: str | Sequence[str] | pl.DataFrame, space: str | Path | Space | None = None) -> pl.DataFrame:
-    """How literal each compound is, from 0 (an idiom) to 5 (the sum of its parts).
+    """Tell how literal compounds are, from 0 (an idiom) to 5 (the sum of its parts).
 
-    ``compounds`` are texts as people type them, or a table with ``compound``, or with ``modifier`` and ``head``.
-    Without a ``space``, each is judged in the default one of its language.
+    Parameters
+    ----------
+    compounds : str, list of str or DataFrame
+        Texts as people type them, or a table with compound, or with modifier and head.
+    space : str, Path or Space, optional
+        Default: for each compound, the everyday space of its language.
 
-    The result has one row for each, in order: compound, modifier, head, score, the 90% interval from low to high,
-    verdict, and basis. The verdict is "literal", "partly literal", "idiomatic", or null where the evidence can't tell.
-    The basis names that evidence, or says why there is no score.
+    Returns
+    -------
+    DataFrame
+        A row for each, in order: compound, modifier, head, score, its 90% interval from low to high, verdict and basis.
+        The verdict is "literal", "partly literal", "idiomatic", or null where the evidence can't tell. The basis names
+        that evidence, or says why there is no score.
 
-    >>> judge(["apple juice", "red tape"])["verdict"].to_list()
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.judge(["apple juice", "red tape"])["verdict"].to_list()
     ['literal', 'idiomatic']
     """
     given, found = None if space is None else load_space(space), dict[Space, dict[int, Compound]]()

@@ -198,7 +198,7 @@ class Exploration(Result):
     @property
     def _roles(self) -> dict[str | None, str]:
         """The colour and shape of each source of neighbours."""
-        composed = dict(zip(self.composers, ("composed", "second"), strict=False))
+        composed: dict[str | None, str] = dict(zip(self.composers, ("composed", "second"), strict=False))
         return {OBSERVED: OBSERVED, "both": "both", "composers": "other", None: "word", **composed}
 
     def chart(self, method: str = "umap") -> charts.Figure:

@@ -8,12 +8,11 @@ from typing import Any
 import polars as pl
 
 from compoundlab.charts.result import Result
-from compoundlab.composition.evaluation import evaluate
+from compoundlab.composition.evaluation import Report, evaluate
 from compoundlab.composition.fitting import fit
 from compoundlab.composition.leaderboard import Leaderboard
 from compoundlab.composition.ranks import GOOD_RANK, cosines
 from compoundlab.composition.registry import DEFAULT_COMPOSER
-from compoundlab.composition.report import Report
 from compoundlab.composition.sweeps import cross_validate, space_and_split
 from compoundlab.composition.trials import Trial, run_trials
 from compoundlab.datasets.splits import Split
@@ -43,7 +42,31 @@ def _held_out(space: Space, split: Split, compounds: pl.DataFrame, full: bool, e
 def failures(
     space: str | Path | Space, mark: Sequence[str] = (), *, full: bool = False, executor: Workers | None = None
 ) -> Result:
-    """All compounds by their held-out cosine, lowest first, with its ``percentile``. The chart names ``mark``."""
+    """Order all compounds by how well they are composed, the worst first. Most of those are idioms.
+
+    Parameters
+    ----------
+    space : str, Path or Space
+        A space, or its name or path.
+    mark : list of str
+        Compounds that the figure names.
+    full : bool
+        Work at the thesis's size and by its recipe, which takes hours on a CPU.
+    executor : str or Executor, optional
+        Where the work runs: "here", "processes", or a Dask cluster. Default: here, until processes pay.
+
+    Returns
+    -------
+    Result
+        Its table has each compound's cosine, rank and percentile, and `summary` the means.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> from compoundlab import laboratory as lab
+    >>> lab.failures(cl.load_space("de-wiki", limit=8000)).table["cosine"].is_sorted()
+    True
+    """
     source = called(failures, locals())
     space, split = space_and_split(space)
     marked = listed_words(space, mark)
@@ -57,9 +80,30 @@ def failures(
 def memorisation(
     space: str | Path | Space, mark: Sequence[str] = (), composer: str = "multimatrix", *, full: bool = False
 ) -> Result:
-    """The same compounds composed by a model that was trained on them, and by one that wasn't.
+    """Compose the same compounds by a model that was trained on them, and by one that wasn't (Dima 2019 §6.1.2).
 
-    They are the test part and ``mark``. ``cosine_seen`` breaks the rule of held-out scoring, to show why it is there.
+    Parameters
+    ----------
+    space : str, Path or Space
+        A space, or its name or path.
+    mark : list of str
+        Compounds that the figure names. They join the test part.
+    composer : str
+        Its name.
+    full : bool
+        Work at the thesis's size and by its recipe, which takes hours on a CPU.
+
+    Returns
+    -------
+    Result
+        Its table has cosine, and cosine_seen. The second breaks the rule of held-out scoring, to show why it is there.
+
+    Examples
+    --------
+    >>> from compoundlab import laboratory as lab
+    >>> table = lab.memorisation("de-wiki", composer="wmask").table
+    >>> table["cosine_seen"].mean() > table["cosine"].mean()
+    True
     """
     source = called(memorisation, locals())
     space, split = space_and_split(space)
@@ -90,9 +134,32 @@ def training_order(
     full: bool = False,
     executor: Workers | None = None,
 ) -> Leaderboard:
-    """Training on a growing share of the data: at random, or by held-out cosine (Table 6.2).
+    """Train on more and more compounds: the most regular first, the least, or at random (Dima 2019, Table 6.2).
 
-    The order is found within the training part, so that test has no say in it.
+    The order is found within the training part, so the test part has no say in it.
+
+    Parameters
+    ----------
+    space : str, Path or Space
+        A space, or its name or path.
+    percents : list of int
+        The shares of the training part.
+    full : bool
+        Work at the thesis's size and by its recipe, which takes hours on a CPU.
+    executor : str or Executor, optional
+        Where the work runs: "here", "processes", or a Dask cluster. Default: here, until processes pay.
+
+    Returns
+    -------
+    Leaderboard
+        Three rows for each share.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> from compoundlab import laboratory as lab
+    >>> len(lab.training_order(cl.load_space("de-wiki", limit=8000), percents=[50]).table)
+    3
     """
     source = called(training_order, locals())
     space, split = space_and_split(space)

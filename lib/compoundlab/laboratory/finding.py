@@ -5,7 +5,7 @@ import polars as pl
 from compoundlab import charts, stats
 from compoundlab.charts.labels import with_range
 from compoundlab.charts.result import Result, Rows
-from compoundlab.composition.report import Report
+from compoundlab.composition.evaluation import Report
 from compoundlab.source import Source
 from compoundlab.spaces.space import Space
 
@@ -23,7 +23,7 @@ def finding(
     """``axes`` gives the title of one column of the table, or of two. The ``marked`` compounds are named."""
     summary, n, skipped = stats.means(measures), len(table), len(report.skipped)
     lead = [
-        f"{name}: {with_range(*own, '.1%' if name.startswith('share') else '.3f')}" + f", n = {count:,}" * (count != n)
+        f"{name}: {with_range(own, '.1%' if name.startswith('share') else '.3f')}" + f", n = {count:,}" * (count != n)
         for name, *own, count in summary.iter_rows()
     ]
     note = f"{report.composer} on {space.name}: n = {n:,}, {skipped:,} skipped (coverage {n / (n + skipped):.1%})."

@@ -32,7 +32,30 @@ LESSON_DIMENSIONS = 128  # in 256, lexfunc and fulllex take 2.3 GB between them
 
 
 def fit_all(space: str | Path | Space, without: Sequence[str] = (), *, full: bool = False) -> dict[str, Model]:
-    """Every composer, fitted without the compounds named. In a lesson, the space is cut to 128 dimensions."""
+    """Fit every composer, for `formulas` and `word_order`.
+
+    Parameters
+    ----------
+    space : str, Path or Space
+        A space, or its name or path.
+    without : list of str
+        Compounds that none of them may learn from, in either order of their words.
+    full : bool
+        Keep all dimensions. Otherwise the space is cut to 128, which saves memory.
+
+    Returns
+    -------
+    dict
+        Each model under its composer's name.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> from compoundlab import laboratory as lab
+    >>> models = lab.fit_all(cl.load_space("de-wiki", limit=4000).reduced(8))
+    >>> list(models) == list(cl.COMPOSERS)
+    True
+    """
     source, (space, split) = called(fit_all, locals()), space_and_split(space)
     pairs = [compound_index(space).resolve(text) for text in ([without] if isinstance(without, str) else without)]
     either_way = [order for pair in pairs for order in ((pair.modifier, pair.head), (pair.head, pair.modifier))]
@@ -49,7 +72,28 @@ def formula(name: str) -> str:
 
 
 def formulas(models: Mapping[str, Model], compound: str) -> pl.DataFrame:
-    """One row a composer: its formula, how near it comes to the observed vector, and its nearest words."""
+    """Show each composer's formula at work on one compound.
+
+    Parameters
+    ----------
+    models : dict
+        Models under their composers' names, as from `fit_all`.
+    compound : str
+        One that they were not trained on.
+
+    Returns
+    -------
+    DataFrame
+        Columns composer, formula, cosine, rank, and the nearest words.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> from compoundlab import laboratory as lab
+    >>> model = cl.fit("addition", "de-wiki", cl.make_split(cl.load_compounds("de-wiki")))
+    >>> lab.formulas({"addition": model}, "Apfelbaum")["formula"][0]
+    'p = u + v'
+    """
     rows = []
     for name, model in models.items():
         target = compound_index(model.space).resolve(compound)
@@ -63,7 +107,28 @@ def formulas(models: Mapping[str, Model], compound: str) -> pl.DataFrame:
 
 
 def word_order(models: Mapping[str, Model], compound: str) -> pl.DataFrame:
-    """One row a composer: the cosine between a compound and its reverse, and the nearest words of each."""
+    """Show which composers can tell a compound from its reverse, such as *car factory* from *factory car*.
+
+    Parameters
+    ----------
+    models : dict
+        Models under their composers' names, as from `fit_all`.
+    compound : str
+        One that they were not trained on.
+
+    Returns
+    -------
+    DataFrame
+        For each composer, the cosine of the two vectors, and the nearest words of each.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> from compoundlab import laboratory as lab
+    >>> model = cl.fit("addition", "de-wiki", cl.make_split(cl.load_compounds("de-wiki")))
+    >>> round(lab.word_order({"addition": model}, "Apfelbaum")["cosine"][0], 3)
+    1.0
+    """
     rows = []
     for name, model in models.items():
         target = compound_index(model.space).resolve(compound)
@@ -81,9 +146,25 @@ def _nearest(model: Model, target: Compound, vector: Tensor) -> str:
 
 
 def re_embedding(space: str | Path | Space) -> pl.DataFrame:
-    """Whether the fixed formulas put the test compounds among the words: means with their intervals.
+    """Measure whether adding and multiplying put a compound among the words, and whether they depend on the axes.
 
-    Turning the space changes no cosine between words, so it should change nothing about a composed vector either.
+    Turning a space changes no cosine between words, so it should change nothing about a composed vector either.
+
+    Parameters
+    ----------
+    space : str, Path or Space
+        A space, or its name or path.
+
+    Returns
+    -------
+    DataFrame
+        Columns composer, measure, value, its interval, and n.
+
+    Examples
+    --------
+    >>> from compoundlab import laboratory as lab
+    >>> sorted(set(lab.re_embedding("de-wiki")["composer"]))
+    ['addition', 'mul']
     """
     space, split = space_and_split(space)
     rows = cover(space, split.test).rows
@@ -105,7 +186,26 @@ def re_embedding(space: str | Path | Space) -> pl.DataFrame:
 
 
 def rank_definitions(model: Model) -> Result:
-    """Both ranks of the compounds that a model was not trained on, the widest disagreements first (Fig. 5.5)."""
+    """Compare the two ways of ranking a composed vector (Dima 2019, Fig. 5.5).
+
+    Parameters
+    ----------
+    model : Model
+        From `fit`, on the random split of its space's compounds.
+
+    Returns
+    -------
+    Result
+        Both ranks of the test compounds, the widest disagreements first.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> from compoundlab import laboratory as lab
+    >>> model = cl.fit("addition", "de-wiki", cl.make_split(cl.load_compounds("de-wiki")))
+    >>> lab.rank_definitions(model).table.columns[:4]
+    ['compound', 'rank', 'cosine', 'composition_centric_rank']
+    """
     report = evaluate(model, model.space, space_and_split(model.space)[1].test)
     older = "composition_centric_rank"
     table = report.table.sort((pl.col("rank") / pl.col(older)).log().abs(), descending=True, maintain_order=True)

@@ -23,9 +23,28 @@ _LESSON = ("modifier", "head", "addition", "mul", "dilation", "matrix", "wmask",
 def similarity_judgements(
     space: str | Path | Space = "en-wiki", composers: Sequence[str] | None = None, *, full: bool = False
 ) -> Result:
-    """Correlate the cosine of two composed compounds with their mean rating. The ratings are downloaded once.
+    """Compare composers with people's ratings of how alike two compounds are (Mitchell & Lapata 2010).
 
-    No composer is trained on a rated compound.
+    The ratings are downloaded on first use. No composer is trained on a rated compound.
+
+    Parameters
+    ----------
+    space : str, Path or Space
+        A space, or its name or path.
+    composers : list of str, optional
+        Their names. Default: a few that suit a lesson.
+    full : bool
+        Take all composers.
+
+    Returns
+    -------
+    Result
+        Its table has each composer's ρ, and the interval of its lead over addition.
+
+    Examples
+    --------
+    >>> from compoundlab import laboratory as lab
+    >>> found = lab.similarity_judgements("en-wiki", ["addition"])  # doctest: +SKIP
     """
     source = called(similarity_judgements, locals())
     space, split = space_and_split(space)

@@ -36,7 +36,29 @@ PARAMETERS = {
 
 @dataclass(frozen=True)
 class Plane(Result):
-    """*car* and *factory* at the given angles, composed in both orders by the library's own composers."""
+    """A toy with made-up vectors in two dimensions: *car* and *factory*, composed in both orders.
+
+    Parameters
+    ----------
+    composer : str
+        Such as "addition" or "w_addition".
+    modifier : float
+        The angle of *car*, in degrees.
+    head : float
+        The angle of *factory*.
+    a : float
+        The composer's first weight, if it has one.
+    b : float
+        Its second.
+    turn : float
+        By how many degrees its matrix turns a vector.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.Plane("w_addition", b=2).composed[0]
+    tensor([1., 2.])
+    """
 
     composer: str = "addition"
     modifier: float = 0

@@ -43,9 +43,26 @@ SAMPLE = 400  # compounds of each band
 
 
 class Representations:
-    """Fits the ``composers``, and a paraphrase encoder for each set of ``paraphrases``, on a random split.
+    """Several kinds of vector for a compound side by side: observed, composed, and learned from paraphrases.
 
-    ``models`` has them by name. The observed vectors are always compared too.
+    `neighbours`, `make_up`, `relations` and `properties` compare them.
+
+    Parameters
+    ----------
+    composers : list of str
+        Their names.
+    paraphrases : list of Paraphrases
+        Sets of paraphrases, each of which trains an encoder.
+    space : str, Path or Space
+        A space, or its name or path.
+    seed : int
+        Decides what is random, so that a run can be repeated.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.Representations(["addition"], []).neighbours("olive oil").columns
+    ['observed', 'addition']
     """
 
     def __init__(

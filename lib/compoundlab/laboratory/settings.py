@@ -23,7 +23,30 @@ def normalisation(
     full: bool = False,
     executor: Workers | None = None,
 ) -> Leaderboard:
-    """Vectors at their own lengths, where the space has kept them; unit rows; unit columns; centred (Table 5.5)."""
+    """Compare ways of scaling the vectors: as trained, to length 1, by column, and centred (Dima 2019, Table 5.5).
+
+    Parameters
+    ----------
+    space : str, Path or Space
+        A space, or its name or path.
+    composers : list of str, optional
+        Their names. Default: a few that suit a lesson.
+    full : bool
+        Work at the thesis's size and by its recipe, which takes hours on a CPU.
+    executor : str or Executor, optional
+        Where the work runs: "here", "processes", or a Dask cluster. Default: here, until processes pay.
+
+    Returns
+    -------
+    Leaderboard
+        Scored on dev.
+
+    Examples
+    --------
+    >>> from compoundlab import laboratory as lab
+    >>> lab.normalisation("de-wiki", ["addition"]).table["normalisation"].to_list()
+    ['none', 'L2-row', 'L2-col', 'centred']
+    """
     source = called(normalisation, locals())
     space, split = space_and_split(space)
     variants = {"L2-row": space, "L2-col": space.column_normalised(), "centred": space.centred()}
@@ -45,7 +68,32 @@ def dimensions(
     full: bool = False,
     executor: Workers | None = None,
 ) -> Leaderboard:
-    """The space cut down to its main directions. The thesis trains a space for each size instead (Table 5.6)."""
+    """Compare composers in a space that is cut down to its main directions (after Dima 2019, Table 5.6).
+
+    Parameters
+    ----------
+    space : str, Path or Space
+        A space, or its name or path.
+    composers : list of str, optional
+        Their names. Default: a few that suit a lesson.
+    sizes : list of int, optional
+        The numbers of dimensions. Default: 25, 50, 100, 200, and all.
+    full : bool
+        Work at the thesis's size and by its recipe, which takes hours on a CPU.
+    executor : str or Executor, optional
+        Where the work runs: "here", "processes", or a Dask cluster. Default: here, until processes pay.
+
+    Returns
+    -------
+    Leaderboard
+        Scored on dev.
+
+    Examples
+    --------
+    >>> from compoundlab import laboratory as lab
+    >>> lab.dimensions("de-wiki", ["addition"], sizes=[10, 40]).table["dimensions"].to_list()
+    [10, 40]
+    """
     source = called(dimensions, locals())
     space, split = space_and_split(space)
     usual = [*(size for size in (25, 50, 100, 200) if size < space.dimensions), space.dimensions]
@@ -69,7 +117,33 @@ def dropout(
     full: bool = False,
     executor: Workers | None = None,
 ) -> Leaderboard:
-    """The four rates of §5.4.3. Dropout needs gradient descent, so nothing here is solved in closed form."""
+    """Compare rates of dropout, which hides a share of the inputs in training (Dima 2019 §5.4.3).
+
+    Parameters
+    ----------
+    space : str, Path or Space
+        A space, or its name or path.
+    composers : list of str, optional
+        Their names. Default: a few that suit a lesson.
+    rates : list of float
+        Each at least 0 and below 1. All are trained by gradient descent.
+    full : bool
+        Work at the thesis's size and by its recipe, which takes hours on a CPU.
+    executor : str or Executor, optional
+        Where the work runs: "here", "processes", or a Dask cluster. Default: here, until processes pay.
+
+    Returns
+    -------
+    Leaderboard
+        Scored on dev.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> from compoundlab import laboratory as lab
+    >>> lab.dropout(cl.load_space("de-wiki", limit=8000), ["addmask"], rates=[0, 0.5]).table["dropout"].to_list()
+    [0.0, 0.5]
+    """
     source = called(dropout, locals())
     space, split = space_and_split(space)
 

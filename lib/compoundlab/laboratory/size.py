@@ -1,6 +1,6 @@
 """What a study runs in a lesson, and what at full size."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -28,7 +28,7 @@ def learns(name: str) -> bool:
 
 def grid(name: str, values: Any) -> list[Any]:
     """A study's values as a list of Python's own numbers."""
-    found = np.atleast_1d(values if np.isscalar(values) else list(values))
+    found = np.atleast_1d(list(values) if isinstance(values, Iterable) else values)
     if not len(found) or not np.issubdtype(found.dtype, np.number):
         raise InputError(f"{name} is a list of numbers.")
     return list(dict.fromkeys(found.tolist()))

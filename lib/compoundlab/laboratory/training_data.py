@@ -26,7 +26,30 @@ def unseen_constituents(
     full: bool = False,
     executor: Workers | None = None,
 ) -> Leaderboard:
-    """The test compounds whose modifier or head is new in its position, or new altogether (Table 5.12)."""
+    """Score composers on compounds whose modifier or head they never met in training (Dima 2019, Table 5.12).
+
+    Parameters
+    ----------
+    space : str, Path or Space
+        A space, or its name or path.
+    composers : list of str, optional
+        Their names. Default: a few that suit a lesson.
+    full : bool
+        Work at the thesis's size and by its recipe, which takes hours on a CPU.
+    executor : str or Executor, optional
+        Where the work runs: "here", "processes", or a Dask cluster. Default: here, until processes pay.
+
+    Returns
+    -------
+    Leaderboard
+        A row for each composer in each subset of the test part.
+
+    Examples
+    --------
+    >>> from compoundlab import laboratory as lab
+    >>> lab.unseen_constituents("de-wiki", ["matrix"]).table["subset"][0]
+    'both seen'
+    """
     source = called(unseen_constituents, locals())
     space, split = space_and_split(space)
     names = choose(composers, full, ("lexfunc", "addmask", "matrix", "kernel"), learns)
@@ -58,7 +81,30 @@ def mixed_training(
     full: bool = False,
     executor: Workers | None = None,
 ) -> Leaderboard:
-    """Noun-noun compounds composed after training on their like alone, or on all (Table 5.13)."""
+    """Score noun-noun compounds after training on their like alone, or on all compounds (Dima 2019, Table 5.13).
+
+    Parameters
+    ----------
+    space : str, Path or Space
+        Its compounds need a column modifier_pos, as de-wiki's have.
+    composers : list of str, optional
+        Their names. Default: a few that suit a lesson.
+    full : bool
+        Work at the thesis's size and by its recipe, which takes hours on a CPU.
+    executor : str or Executor, optional
+        Where the work runs: "here", "processes", or a Dask cluster. Default: here, until processes pay.
+
+    Returns
+    -------
+    Leaderboard
+        Two rows for each composer.
+
+    Examples
+    --------
+    >>> from compoundlab import laboratory as lab
+    >>> lab.mixed_training("de-wiki", ["matrix"]).table["training"].to_list()
+    ['noun-noun', 'mixed']
+    """
     source = called(mixed_training, locals())
     space, mixed = space_and_split(space)
     if "modifier_pos" not in mixed.train.columns:
@@ -84,7 +130,32 @@ def spelling_leakage(
     full: bool = False,
     executor: Workers | None = None,
 ) -> Leaderboard:
-    """The same compounds, split and dictionary in a whole-word and in a subword space."""
+    """Score composers on the same compounds in two spaces, of which one knows how words are spelled.
+
+    Parameters
+    ----------
+    space : str, Path or Space
+        A whole-word space.
+    other : str, Path or Space
+        A subword space. The default is a spaCy pipeline, which must be installed.
+    composers : list of str, optional
+        Their names. Default: a few that suit a lesson.
+    full : bool
+        Work at the thesis's size and by its recipe, which takes hours on a CPU.
+    executor : str or Executor, optional
+        Where the work runs: "here", "processes", or a Dask cluster. Default: here, until processes pay.
+
+    Returns
+    -------
+    Leaderboard
+        Two rows for each composer.
+
+    Examples
+    --------
+    >>> from compoundlab import laboratory as lab
+    >>> len(lab.spelling_leakage("de-wiki", "de-everyday", ["addition"]).table)
+    2
+    """
     source = called(spelling_leakage, locals())
     space, other = load_space(space), load_space(other)
     listed = load_compounds(space)

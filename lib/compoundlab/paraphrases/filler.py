@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, normalize
 
 from compoundlab import charts
@@ -15,12 +15,51 @@ from compoundlab.charts.result import Result, Rows
 from compoundlab.datasets.catalogue import WIKI, load_space
 from compoundlab.datasets.paraphrases import EMBEDDED, Paraphrases, load_paraphrases
 from compoundlab.errors import InputError, check_whole
-from compoundlab.networks import Schedule, descend, seeded
-from compoundlab.paraphrases.network import SLOTS, Filler
+from compoundlab.networks import Reader, Schedule, descend, seeded
 from compoundlab.source import called
 from compoundlab.spaces.coverage import word_rows
 from compoundlab.spaces.space import Space
 from compoundlab.words.spelling import pieces, readable
+
+SLOTS = ("head", "pattern", "modifier")
+STATES = 128
+
+
+class Filler(nn.Module):
+    """The state of a biLSTM at the blank is what one LSTM makes of the words before it and another of those after."""
+
+    def __init__(self, d: int, patterns: int, nouns: int) -> None:
+        super().__init__()
+        self.blanks = nn.Parameter(torch.randn(len(SLOTS), d))
+        self.before, self.after = Reader(d, STATES), Reader(d, STATES)
+        self.hidden = nn.Linear(2 * STATES, 2 * STATES)
+        self.patterns, self.to_noun = nn.Linear(2 * STATES, patterns), nn.Linear(2 * STATES, d)
+        self.noun_bias = nn.Parameter(torch.zeros(2, nouns))
+
+    def forward(
+        self, slot: str, head: Tensor, pattern: Tensor, lengths: Tensor, modifier: Tensor, nouns: Tensor
+    ) -> Tensor:
+        """Scores for the slot. ``pattern`` has the vectors of its words, padded. What stands in the slot isn't read."""
+        blank = self.blanks[SLOTS.index(slot)].expand(len(head), 1, -1)
+        if slot == "pattern":
+            before, after = (
+                self.before.read(torch.cat([head[:, None], blank], 1)),
+                self.after.read(torch.cat([modifier[:, None], blank], 1)),
+            )
+        else:
+            at = torch.arange(pattern.shape[1], device=pattern.device)
+            if slot == "head":
+                pattern = pattern.gather(1, (lengths[:, None] - 1 - at).clamp_min(0)[..., None].expand_as(pattern))
+            words = torch.cat([(modifier if slot == "head" else head)[:, None], pattern, blank], 1)
+            words = words.scatter(1, (lengths + 1)[:, None, None].expand_as(blank), blank)
+            far, near = (self.after, self.before) if slot == "head" else (self.before, self.after)
+            whole, edge = far.read(words, lengths + 2), near.read(blank[:1]).expand(len(head), -1)
+            before, after = (edge, whole) if slot == "head" else (whole, edge)
+        state = self.hidden(torch.cat([before, after], 1)).relu()
+        if slot == "pattern":
+            return self.patterns(state)
+        return self.to_noun(state) @ nouns.T / len(nouns.T) ** 0.5 + self.noun_bias[int(slot == "head")]
+
 
 MOST_PATTERNS, MOST_NOUNS = 2000, 4000  # that can be predicted
 LONGEST = 6  # words of a pattern
@@ -28,7 +67,26 @@ _FITTING = threading.Lock()
 
 
 class Paraphraser:
-    """Trained on mined paraphrases when it is made, and kept on disk. The space's word vectors stay fixed."""
+    """A network that fills a blank in *cake ___ apple*. It is trained when it is made, and kept on disk.
+
+    Parameters
+    ----------
+    paraphrases : str or DataFrame
+        To learn from, as for `load_paraphrases`. They need a column pattern.
+    space : str, Path or Space
+        A space, or its name or path.
+    epochs : int
+        Passes over them.
+    seed : int
+        Decides what is random, so that a run can be repeated.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> paraphraser = cl.Paraphraser(cl.load_paraphrases().head(1000), epochs=1)
+    >>> len(paraphraser.fill("stone", "wall", k=3).table)
+    3
+    """
 
     def __init__(
         self,
@@ -108,7 +166,7 @@ class Paraphraser:
         table = table.join(seen, SLOTS, "left", maintain_order="left")
         table = table.select(*SLOTS, "probability", pl.col("count").fill_null(0))
         question = " ".join("___" if own == slot else readable(table[own][0]) for own in SLOTS)
-        note = "The biLSTM's guesses. Those that are not marked as seen were not among the paraphrases that it learned from."
+        note = "The biLSTM's guesses. Only those that are marked as seen were among the paraphrases that it learned."
         return Result(table, question, note, _draw, called(Paraphraser.fill, locals()), slot=slot)
 
     def pattern_probabilities(self, rows: Tensor) -> Tensor:

@@ -31,9 +31,29 @@ _KEY = ("modifier", "head", "pattern")
 
 
 def mine_paraphrases(corpus: Corpus | Texts, compounds: pl.DataFrame | None = None, min_count: int = 2) -> pl.DataFrame:
-    """One row a paraphrase: modifier, head, pattern, count, weight. It reads *head pattern modifier*.
+    """Find phrases such as *cake made of apples* in an English corpus.
 
-    Without ``compounds``, all pairs of nouns are taken that also stand side by side ``min_count`` times.
+    Parameters
+    ----------
+    corpus : Corpus, str, Path or list
+        A `Corpus`, or what one is made from.
+    compounds : DataFrame, optional
+        Columns modifier and head. Default: all pairs of nouns that also stand side by side.
+    min_count : int
+        How often such a pair must stand side by side.
+
+    Returns
+    -------
+    DataFrame
+        Columns modifier, head, pattern, count and weight. A row reads: head, pattern, modifier.
+
+    Examples
+    --------
+    >>> import polars as pl
+    >>> import compoundlab as cl
+    >>> table = pl.DataFrame({"modifier": ["apple"], "head": ["cake"]})
+    >>> cl.mine_paraphrases(cl.Corpus.of(["We ate a cake with apples."]), table)["pattern"].to_list()
+    ['with']
     """
     check_whole("min_count", min_count, 1)
     source = called(mine_paraphrases, locals())
@@ -49,7 +69,7 @@ def mine_paraphrases(corpus: Corpus | Texts, compounds: pl.DataFrame | None = No
     codes = np.frombuffer("".join(types["code"]).encode(), np.uint8)
 
     def count(shard: Shard) -> pl.DataFrame:
-        found = pl.concat(_matches(shard, types, codes, is_noun.to_numpy()))
+        found = pl.concat(part.cast(pl.String) for part in _matches(shard, types, codes, is_noun.to_numpy()))
         found = found if wanted is None else found.join(wanted, ["modifier", "head"], "semi")
         return found.group_by(_KEY).agg(count=pl.len().cast(pl.Int64))
 

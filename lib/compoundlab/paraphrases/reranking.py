@@ -209,6 +209,30 @@ RANKERS: dict[str, type[Ranker]] = {"none": Ranker, "pairwise": PairwiseRanker, 
 
 
 def fit_ranker(paraphraser: Paraphraser, gold: pl.DataFrame, method: str = "analogy") -> Ranker:
-    """Learn to order paraphrases from people's lists: modifier, head, paraphrase, count."""
+    """Learn to put a paraphraser's guesses in the order that people would.
+
+    Parameters
+    ----------
+    paraphraser : Paraphraser
+        A `Paraphraser`.
+    gold : DataFrame
+        People's paraphrases: modifier, head, paraphrase and count.
+    method : str
+        "analogy", "pairwise", or "none" to keep the paraphraser's order.
+
+    Returns
+    -------
+    Ranker
+        ``paraphrase(compounds)`` gives its lists.
+
+    Examples
+    --------
+    >>> import polars as pl
+    >>> import compoundlab as cl
+    >>> mined = cl.load_paraphrases().head(1000)
+    >>> ranker = cl.fit_ranker(cl.Paraphraser(mined, epochs=1), mined.head(50), "none")
+    >>> len(ranker.paraphrase(pl.DataFrame({"modifier": ["stone"], "head": ["wall"]}), k=2))
+    2
+    """
     check_choice("method", method, list(RANKERS))
     return RANKERS[method](paraphraser, gold)

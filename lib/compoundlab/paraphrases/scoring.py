@@ -112,9 +112,27 @@ def gold_lists(gold: pl.DataFrame) -> dict[tuple[str, str], tuple[list[str], lis
 
 
 def score_paraphrases(system: pl.DataFrame, gold: pl.DataFrame) -> pl.DataFrame:
-    """Both scores from 0 to 100 for each gold compound, and the ``length`` of the system's list for it.
+    """Score lists of paraphrases against people's, as SemEval-2013 task 4 does.
 
-    The tables have modifier, head and paraphrase: the system's best first, and the gold with a ``count``.
+    Parameters
+    ----------
+    system : DataFrame
+        Columns modifier, head and paraphrase, the best first.
+    gold : DataFrame
+        The same, with a count of the people who gave each.
+
+    Returns
+    -------
+    DataFrame
+        For each gold compound, both scores from 0 to 100, and the length of the system's list.
+
+    Examples
+    --------
+    >>> import polars as pl
+    >>> import compoundlab as cl
+    >>> gold = pl.DataFrame({"modifier": ["olive"], "head": ["oil"], "paraphrase": ["oil from olive"], "count": [3]})
+    >>> round(cl.score_paraphrases(gold, gold)["isomorphic"][0])
+    100
     """
     given, rows = gold_lists(system), []
     for pair, (texts, counts) in gold_lists(gold).items():

@@ -17,7 +17,23 @@ _PUBLISHED = {"isomorphic": (13.8, 23.1), "non-isomorphic": (40.6, 54.8)}  # the
 
 
 def compare_paraphrasers(paraphraser: Paraphraser | None = None) -> Result:
-    """The task's baseline and the three rankers on its test part. They learn from its training part."""
+    """Score a baseline and our three rankers on SemEval-2013 task 4, which is downloaded on first use.
+
+    Parameters
+    ----------
+    paraphraser : Paraphraser, optional
+        Default: one that is trained on en-wiki's paraphrases.
+
+    Returns
+    -------
+    Result
+        Each one's score in both of the task's modes.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> board = cl.compare_paraphrasers()  # doctest: +SKIP
+    """
     source = called(compare_paraphrasers, locals())
     gold = load_gold("semeval2013")
     train, test, paraphraser = (

@@ -14,7 +14,29 @@ from compoundlab.stats import interval
 
 
 def agreement(first: str | Path | pl.DataFrame, second: str | Path | pl.DataFrame, label: str = "relation") -> Result:
-    """Cohen's κ on the pairs that both files or tables label: overall, and for each label against the rest."""
+    """Measure how far two people's labels agree beyond chance, by Cohen's κ.
+
+    Parameters
+    ----------
+    first : str, Path or DataFrame
+        One person's table or file.
+    second : str, Path or DataFrame
+        The other's.
+    label : str
+        The column to compare.
+
+    Returns
+    -------
+    Result
+        κ for all labels, and for each against the rest. It also has a `summary` and the `disagreements`.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> table = cl.load_labels("de-model-labelled")
+    >>> cl.agreement(table, table).summary["kappa"]
+    1.0
+    """
     source, tables, names = called(agreement, locals()), [], []
     sources = {"first": labelled_table(first), "second": labelled_table(second)}
     for name, table in sources.items():

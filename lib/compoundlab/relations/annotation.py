@@ -30,9 +30,25 @@ def is_labels_file(source: str | Path) -> bool:
 
 
 def load_labels(source: str | Path, collapsed: bool = False) -> pl.DataFrame:
-    """A file's decisions: modifier, head, compound, relation, preposition, marks, suggested, annotator.
+    """Read the labels that someone gave in the `Labeller`.
 
-    ``collapsed`` drops the star that gives a relation's direction.
+    Parameters
+    ----------
+    source : str or Path
+        A file that ends in .labels, or "de-model-labelled".
+    collapsed : bool
+        Drop the star that gives a relation's direction.
+
+    Returns
+    -------
+    DataFrame
+        Columns modifier, head, compound, relation, preposition, marks, suggested and annotator.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> len(cl.load_labels("de-model-labelled"))
+    169
     """
     annotator, _, decisions = _read(
         shipped("data") / f"{EMBEDDED}{ENDING}" if source == EMBEDDED else Path(source).expanduser()
@@ -43,7 +59,25 @@ def load_labels(source: str | Path, collapsed: bool = False) -> pl.DataFrame:
 
 
 class Annotation:
-    """Opens or starts ``annotator``'s file. Another person's file, or one with other labels, is never written to."""
+    """One person's file of labels, to which each decision is written at once.
+
+    Parameters
+    ----------
+    path : str or Path
+        A file that ends in .labels. Another person's is refused, and so is one with other labels.
+    annotator : str
+        The person's name.
+    inventory : Inventory
+        The labels to choose from.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> mine = cl.Annotation("mine.labels", "me", cl.Inventory({"from": "made from", "for": "meant for"}))
+    >>> mine.decide("olive", "oil", "olive oil", "from")
+    >>> mine.table["relation"].to_list()
+    ['from']
+    """
 
     def __init__(self, path: str | Path, annotator: str, inventory: Inventory) -> None:
         if not isinstance(annotator, str) or not annotator.strip():

@@ -17,8 +17,8 @@ from compoundlab.relations.pairs import COMPOUND, labels_of, sides, words_of
 from compoundlab.relations.paths import BETWEEN, load_paths
 from compoundlab.relations.report import Classification
 from compoundlab.source import Source, called
+from compoundlab.spaces.lookup import compound_index
 from compoundlab.spaces.space import Space
-from compoundlab.words.german.splitting import split_compound
 from compoundlab.words.spelling import pieces
 
 SHOWN = 8  # relations and paths in a figure
@@ -134,16 +134,8 @@ class Classifier:
             part.strip() for part in re.split(r",| \+ " if re.search(r",| \+ ", text) else r"\s+", text.strip())
         )
         if len(parts) == 1 and sides(self.train) == COMPOUND:
-            listed, row = self.space.compounds, self.space.vocabulary.find(text)
-            known = (
-                []
-                if listed is None or row is None
-                else listed.filter(compound=self.space.words[row]).select(COMPOUND).rows()
-            )
-            is_closed = self.space.language == "de" and parts[0].isalpha()
-            parts = (
-                known[0] if known else split_compound(parts[0].capitalize()) or () if is_closed else tuple(pieces(text))
-            )
+            found = compound_index(self.space).read_or_none(text)
+            parts = found.pair if found and found.words else tuple(pieces(text))
         if len(parts) != 2 or not all(parts):
             example = (
                 "a compound, such as “olive oil”"

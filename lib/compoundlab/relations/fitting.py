@@ -39,11 +39,40 @@ def fit_relations(
     seed: int = 0,
     **settings: Any,
 ) -> Classifier:
-    """Learn the ``relation`` of compounds (modifier, head) or of word pairs (x, y). ``dev`` only chooses among fits.
+    """Teach a classifier the relation between two words, such as *made of* in *stone wall*.
 
-    ``model`` is one of `RELATION_MODELS`. Without one it is our best, or where its encoders can't be downloaded,
-    the best that needs none. ``inputs`` replace the model's own. Several ``labels`` give a network several outputs,
-    of which the first is the main one.
+    Parameters
+    ----------
+    train : DataFrame
+        Columns modifier and head, or x and y, and the labels.
+    dev : DataFrame, optional
+        More of the same, used only to choose among fits.
+    model : str, optional
+        A key of `RELATION_MODELS`. Default: our best, or without a connection the best that needs no download.
+    inputs : Input or list of Input, optional
+        What it reads in place of its own inputs, such as ``["head", "composed"]``.
+    labels : str or list of str
+        The column of labels. A network can learn several, of which the first is the main one.
+    space : str, Path or Space, optional
+        Default: the wiki space that knows the words.
+    paths : PathTable or DataFrame, optional
+        Dependency paths, as for `load_paths`.
+    seed : int
+        Decides what is random, so that a run can be repeated.
+    **settings
+        The model's own, such as epochs.
+
+    Returns
+    -------
+    Classifier
+        It can `predict`, `evaluate` and `interpret`.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> split = cl.relation_split("wordnet")
+    >>> cl.fit_relations(split.train, model="knn").evaluate(split.test).summary["f1"] > 0.3
+    True
     """
     common = {"labels": labels, "space": space, "paths": paths, "seed": seed, **settings}
     if model is None:

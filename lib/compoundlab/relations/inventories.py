@@ -82,7 +82,23 @@ _MARKS = {
 
 @dataclass(frozen=True)
 class Inventory:
-    """A compound gets one of ``relations``, one of ``prepositions`` if there are any, and any of ``marks``."""
+    """The labels that an annotator can choose from.
+
+    Parameters
+    ----------
+    relations : dict
+        Each name with its description. A compound gets one.
+    prepositions : list of str
+        If there are any, a compound gets one of these too.
+    marks : dict
+        Each name with its description. A compound gets any number.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> list(cl.Inventory({"from": "made from", "for": "meant for"}).relations)
+    ['from', 'for']
+    """
 
     relations: dict[str, str]  # each with its description
     prepositions: list[str] = field(default_factory=list)

@@ -57,10 +57,28 @@ def labels_of(table: pl.DataFrame, name: str) -> pl.Series:
 
 
 def relation_split(source: Labelled, by: str = "random", seed: int = 0) -> Split:
-    """Train, dev and test of a gold set, of ``"wordnet"``, of a table, or of a file of labels.
+    """Divide labelled compounds or word pairs into train, dev and test.
 
-    The parts share no ``"modifier"`` (or x), no ``"head"`` (or y), or with ``"both"`` no word. Where a split of
-    that kind was published with the set, it is taken as it is.
+    Parameters
+    ----------
+    source : str, Path, DataFrame or Split
+        A gold set, "wordnet", a table, or a file. A split that was published with a set is taken as it is.
+    by : str
+        "random"; "modifier" or "head", so that the parts share no such word; or "both", so that they share no word at
+        all.
+    seed : int
+        Decides what is random, so that a run can be repeated.
+
+    Returns
+    -------
+    Split
+        Its tables are `train`, `dev` and `test`.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.relation_split("wordnet").train.columns
+    ['x', 'y', 'relation']
     """
     check_choice("kind of split", by, SPLIT_KINDS)
     if isinstance(source, Split):

@@ -78,7 +78,24 @@ class PathTable:
 
 
 def load_paths(source: PathTable | pl.DataFrame | None = None) -> PathTable:
-    """The embedded paths from en-wiki, or those that ``corpus.paths(pairs, satellites=True)`` found."""
+    """Get the ways in which pairs of words are connected in sentences.
+
+    Parameters
+    ----------
+    source : PathTable or DataFrame, optional
+        What ``corpus.paths(pairs, satellites=True)`` found. Default: the paths of en-wiki's corpus.
+
+    Returns
+    -------
+    PathTable
+        ``between(x, y)`` lists those of one pair.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.load_paths().between("piano", "instrument").columns
+    ['path', 'count', 'reads', 'hearst']
+    """
     return (
         _embedded()
         if source is None

@@ -28,9 +28,21 @@ _ENCODING = threading.Lock()  # threads share an encoder, and would catch each o
 
 @dataclass(frozen=True)
 class Prompt:
-    """A classifier's input: the states of a frozen encoder at each ``{x}``, ``{y}`` and ``{mask}`` of the template.
+    """An input for `fit_relations`: what a pretrained encoder makes of the two words in a sentence.
 
-    ``model`` is a name on Hugging Face's hub or a folder. In a compound, x is the modifier and y the head.
+    Parameters
+    ----------
+    model : str
+        A name on Hugging Face's hub, or a folder.
+    template : str
+        The sentence, with {x} for the modifier, {y} for the head, and maybe {mask}. The encoder's states at these
+        places are the input.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> str(cl.Prompt("FacebookAI/roberta-base", "The {y} {mask} the {x}."))
+    'roberta-base'
     """
 
     model: str

@@ -71,9 +71,33 @@ def compare_relations(
     part: str = "test",
     **options: Any,
 ) -> Result:
-    """Each model's F1 on each kind of split, averaged over ``seeds``. ``options`` go to `fit_relations`.
+    """Score several classifiers by their F1.
 
-    ``source`` and ``by`` are those of `relation_split`. A model may name its inputs: ``"smlp: head"``.
+    Parameters
+    ----------
+    source : str, Path, DataFrame or Split
+        As for `relation_split`.
+    models : str or list of str
+        Keys of `RELATION_MODELS`. A model may name its inputs: "smlp: head".
+    by : str or list of str
+        One kind of split or several, as for `relation_split`.
+    seeds : int
+        Average over so many fits.
+    part : str
+        "test" to report, or "dev" to choose.
+    **options
+        Go to `fit_relations`.
+
+    Returns
+    -------
+    Result
+        Its table has f1, its interval, p against the best, and the published figure if there is one.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.compare_relations("wordnet", ["baseline-2", "baseline-8"]).table["f1"].arg_max()
+    1
     """
     check_whole("seeds", seeds, 1, 100)
     check_choice("part", part, ("dev", "test"))
@@ -120,7 +144,26 @@ def _accuracies(report: Classification, groups: Mapping[str, pl.Series], group: 
 
 
 def memorisation(*reports: Classification) -> Result:
-    """Accuracy where a pair's head (or y) has its usual relation from training, has another, or is new."""
+    """Find out whether classifiers merely remember which relation each head usually has.
+
+    Parameters
+    ----------
+    *reports : Classification
+        From ``classifier.evaluate(test)``.
+
+    Returns
+    -------
+    Result
+        The accuracy where the head has its usual relation, has another, or is new.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> split = cl.relation_split("wordnet")
+    >>> report = cl.fit_relations(split.train, model="baseline-4").evaluate(split.test)
+    >>> cl.memorisation(report).table["accuracy"].arg_max()
+    0
+    """
     tables = []
     for report in _checked(reports):
         side = sides(report.train)[1]
@@ -144,7 +187,30 @@ def memorisation(*reports: Classification) -> Result:
 def where_paths_help(
     without: Classification, with_paths: Classification, paths: PathTable | pl.DataFrame | None = None
 ) -> Result:
-    """The accuracy of two models on the same pairs, by how often a pair's words were found connected."""
+    """Compare two classifiers on pairs with no paths, a few, and many.
+
+    Parameters
+    ----------
+    without : Classification
+        The report of one that reads no paths.
+    with_paths : Classification
+        The report of one that does, on the same test table.
+    paths : PathTable or DataFrame, optional
+        As for `load_paths`.
+
+    Returns
+    -------
+    Result
+        Both accuracies in each group, and p of their difference.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> split = cl.relation_split("wordnet")
+    >>> reports = [cl.fit_relations(split.train, model=name).evaluate(split.test) for name in ("baseline-2", "hearst")]
+    >>> len(cl.where_paths_help(*reports).table)
+    6
+    """
     words = words_of(_checked([without, with_paths])[0].table)
     if not words.equals(words_of(with_paths.table)):
         raise InputError("The two reports must be of the same test table.")
@@ -162,7 +228,26 @@ def where_paths_help(
 
 
 def path_coverage(table: pl.DataFrame, paths: PathTable | pl.DataFrame | None = None) -> Result:
-    """For each relation, the share of its pairs that have any path."""
+    """Count how many pairs of each relation are ever connected in a sentence.
+
+    Parameters
+    ----------
+    table : DataFrame
+        Pairs with a column relation.
+    paths : PathTable or DataFrame, optional
+        As for `load_paths`.
+
+    Returns
+    -------
+    Result
+        Its table has each relation's share, with its interval.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.path_coverage(cl.relation_split("wordnet").test).table["name"][0]
+    'all pairs'
+    """
     words, labels = words_of(table), labels_of(table, "relation")
     has = pl.Series(np.isin(np.arange(len(words)), load_paths(paths).of(words)["row"].to_numpy()))
     groups = {"all pairs": has} | {
@@ -173,7 +258,29 @@ def path_coverage(table: pl.DataFrame, paths: PathTable | pl.DataFrame | None = 
 
 
 def signalling_paths(classifier: Classifier, k: int = 5, min_pairs: int = 5) -> pl.DataFrame:
-    """The ``k`` paths that, alone, most suggest each relation: relation, path, probability, and its training pairs."""
+    """List the paths that most suggest each relation to a classifier.
+
+    Parameters
+    ----------
+    classifier : Classifier
+        One that reads paths, such as "snow".
+    k : int
+        Paths for each relation.
+    min_pairs : int
+        Training pairs that a path must connect.
+
+    Returns
+    -------
+    DataFrame
+        Columns relation, path, probability and pairs.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> classifier = cl.fit_relations(cl.relation_split("wordnet").train, model="snow")
+    >>> cl.signalling_paths(classifier, k=1).columns
+    ['relation', 'path', 'probability', 'pairs']
+    """
     check_whole("k", k, 1)
     if classifier.inputs.paths is None:
         raise InputError(f"{classifier.name} doesn't read paths. Take snow, path-lstm or integrated.")
@@ -199,7 +306,32 @@ def learning_curves(
     shares: Sequence[float] = (0.01, 0.03, 0.1, 0.3, 1),
     **options: Any,
 ) -> Result:
-    """F1 on test after training on growing random shares of the training part."""
+    """Score classifiers after training on more and more of the data.
+
+    Parameters
+    ----------
+    source : str, Path, DataFrame or Split
+        As for `relation_split`.
+    models : str or list of str
+        As for `compare_relations`.
+    by : str
+        The kind of split.
+    shares : list of float
+        Of the training part, each above 0 and at most 1.
+    **options
+        Go to `fit_relations`.
+
+    Returns
+    -------
+    Result
+        Its table has name, trained, f1, its interval and n.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> len(cl.learning_curves("wordnet", "baseline-8", shares=(0.1, 1)).table)
+    2
+    """
     if not shares or not all(0 < share <= 1 for share in shares):
         raise InputError("shares are above 0, and at most 1.")
     split = relation_split(source, by)

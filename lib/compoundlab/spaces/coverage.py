@@ -48,9 +48,27 @@ class Coverage:
 
 
 def cover(space: Space, compounds: pl.DataFrame) -> Coverage:
-    """Case and separators may differ from the space's. No word is replaced by another.
+    """Find out which compounds of a table a space has vectors for.
 
-    Where the table gives only a pair, the space's own list says how it is written: Löwe and Zahn as Löwenzahn.
+    Parameters
+    ----------
+    space : Space
+        From `load_space`.
+    compounds : DataFrame
+        Columns modifier and head, and maybe compound. Case and separators may differ from the space's.
+
+    Returns
+    -------
+    Coverage
+        `table` has the compounds with all three vectors, and `skipped` the others, each with a reason.
+
+    Examples
+    --------
+    >>> import polars as pl
+    >>> import compoundlab as cl
+    >>> table = pl.DataFrame({"modifier": ["olive", "parsley"], "head": ["oil", "cake"]})
+    >>> cl.cover(cl.load_space("en-wiki"), table).skipped["reason"].to_list()
+    ['no vector for parsley_cake']
     """
     if not isinstance(space, Space):
         raise InputError("cover takes a space, such as load_space gives, and a table.")

@@ -36,7 +36,7 @@ def random_directions(times: Product, transposed: Product, dimensions: int, k: i
 
 
 def pca(vectors: Tensor, k: int, others: Tensor | None = None) -> Tensor:
-    """The centred ``vectors``, or ``others`` in their place, along the ``k`` directions in which the first vary most."""
+    """The centred ``vectors``, or ``others`` in their place, along the ``k`` directions in which they vary most."""
     mean = vectors.mean(0)
     found = ((vectors if others is None else others) - mean) @ main_directions(vectors - mean, k)
     return torch.nn.functional.pad(found, (0, k - found.shape[1]))

@@ -29,7 +29,41 @@ KINDS = ("whole-word", "subword", "contextual")
 
 
 class Space:
-    """Words and their vectors, which are scaled to length 1."""
+    """Words and their vectors, which are scaled to length 1.
+
+    ``space["olive oil"]`` is a word's vector, and ``space.vectors`` has them all, in the order of ``space.words``. Of a
+    space that exists, only ``name`` and ``compounds`` can be set.
+
+    Parameters
+    ----------
+    words : list of str
+        Each word once, the commonest first. An open compound is written olive_oil.
+    vectors : Tensor or array
+        A row for each word.
+    name : str
+        What figures call the space.
+    kind : str
+        "whole-word", "subword" or "contextual".
+    lexicon : DataFrame, optional
+        A column word, and any of frequency, occurrences and gloss.
+    compounds : DataFrame, optional
+        Columns modifier, head and compound, spelled as in `words`.
+    provenance : dict, optional
+        How the vectors were made. Its keys language and credits are used.
+    copy : bool
+        With False the given matrix is scaled in place, which saves memory.
+    device : device, optional
+        Where the vectors live. Default: `get_device`.
+    fingerprint : str, optional
+        The hash of the words and vectors, if it is known already.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> space = cl.Space(["cat", "dog", "car"], [[3, 4], [4, 3], [-1, 0]])
+    >>> space.neighbours("cat", k=1)["word"].to_list()
+    ['dog']
+    """
 
     is_sparse = False
     _SETTABLE = ("name", "compounds")
@@ -228,7 +262,26 @@ class Space:
         return self._search(rows, min(k, len(self)))
 
     def neighbours(self, query: str | Tensor | ArrayLike, k: int = 10) -> pl.DataFrame:
-        """The ``k`` words nearest to a word or a vector: word, cosine. A word is not its own neighbour."""
+        """Find the words whose vectors are nearest to a word or a vector.
+
+        Parameters
+        ----------
+        query : str, Tensor or array
+            A word, which is not its own neighbour, or a vector.
+        k : int
+            How many.
+
+        Returns
+        -------
+        DataFrame
+            Columns word and cosine, the nearest first.
+
+        Examples
+        --------
+        >>> import compoundlab as cl
+        >>> cl.Space(["cat", "dog"], [[1, 0], [0, 1]]).neighbours([0, 2], k=1).rows()
+        [('dog', 1.0)]
+        """
         import polars as pl
 
         own = self.row(query) if isinstance(query, str) else None

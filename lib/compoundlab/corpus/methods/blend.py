@@ -22,10 +22,24 @@ RIDGE = 1.0
 
 @dataclass(frozen=True)
 class Blend(Method):
-    """Each method's vectors are centred and scaled to its weight, set side by side, and reduced by an SVD.
+    """For `build_space`: the vectors of several methods, set side by side and reduced by an SVD.
 
-    The defaults are those of en-everyday. The space has the words of the first method. Where another lacks one, its
-    part is estimated from those before it.
+    The defaults are those of en-everyday, and need gensim.
+
+    Parameters
+    ----------
+    methods : list of Method
+        The space has the words of the first. Where another lacks a word, its part is estimated.
+    weights : list of float, optional
+        One for each method. Default: 1 for the first, and 0.7 for the others.
+    dimensions : int
+        After the reduction.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.Blend([cl.Counts(window=2), cl.Counts(window=10)]).weights
+    (1, 0.7)
     """
 
     name = "blend"

@@ -29,9 +29,22 @@ BATCH = 32
 
 @dataclass(frozen=True)
 class Contextual(Method):
-    """The mean over a word's pieces, the ``layers`` and up to so many ``occurrences``, minus the mean of all words.
+    """For `build_space`: a word's vector is the mean of what a pretrained encoder makes of it, minus that of all words.
 
-    Layer 0 holds the embeddings, and -1 is the last. Without a ``model``, one that suits the language is taken.
+    Parameters
+    ----------
+    model : str or Path, optional
+        A name on Hugging Face's hub, or a folder. Default: one that suits the language.
+    layers : int or list of int
+        Those that are averaged. 0 holds the embeddings, and -1 is the last.
+    occurrences : int
+        How many of each word are encoded.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.Contextual(layers=[-1]).kind
+    'contextual'
     """
 
     name = "contextual"

@@ -17,10 +17,31 @@ REDUCTIONS = ("sparse", "svd", "pca", "hellinger")
 
 @dataclass(frozen=True)
 class Counts(Method):
-    """A word's vector holds how strongly each context goes with it.
+    """For `build_space`: a word's vector says how strongly each context goes with it.
 
-    SVD and PCA are taken of the weighted rows at length 1, so their cosines approximate the sparse ones.
-    Hellinger PCA takes √P(context | word) in place of any weighting (Dima 2019, Eq. 4.22).
+    Parameters
+    ----------
+    window : int
+        Context words on each side.
+    contexts : str
+        "all", "nouns", "verbs", "adjectives", "content" or "dependencies".
+    weighting : str, optional
+        "raw", "ppmi" or "lmi". Default: ppmi.
+    reduction : str
+        "sparse" keeps a dimension for each context. "svd" and "pca" reduce the weighted rows, taken at length 1.
+        "hellinger" is a PCA of √P(context | word), without a weighting (Dima 2019, Eq. 4.22).
+    dimensions : int
+        After the reduction.
+    most_frequent : int, optional
+        Keep only so many contexts.
+    side : str
+        "both", "before" or "after" the word.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.Counts(window=2).weighting
+    'ppmi'
     """
 
     name = "counts"

@@ -10,8 +10,7 @@ from compoundlab.cache import Step
 from compoundlab.corpus.corpus import Corpus
 from compoundlab.corpus.counting import Contexts
 from compoundlab.corpus.encoding import Ints
-from compoundlab.corpus.methods.epochs import resumed
-from compoundlab.corpus.methods.method import Method
+from compoundlab.corpus.methods.method import Method, resumed
 from compoundlab.device import get_device, require_memory
 from compoundlab.errors import check_whole
 from compoundlab.spaces.space import Space
@@ -24,10 +23,32 @@ ALWAYS_DRAWN = 0.2  # the weight from which a cell is in every epoch
 
 @dataclass(frozen=True)
 class GloVe(Method):
-    """J = ½ Σ f(Xᵢⱼ) (uᵢ·vⱼ + aᵢ + bⱼ − log Xᵢⱼ)², with f(x) = min(x / x_max, 1)^¾. A word's vector is u + v.
+    """For `build_space`: vectors whose products are fitted to the logarithms of the counts.
 
-    Most cells weigh next to nothing. An epoch draws only some of those and gives them more weight, which keeps
-    the objective.
+    It minimises ½ Σ f(Xᵢⱼ) (uᵢ·vⱼ + aᵢ + bⱼ − log Xᵢⱼ)², with f(x) = min(x / x_max, 1)^¾. A word's vector is u + v.
+    Most counts weigh next to nothing, so an epoch draws only some of those, and gives them more weight.
+
+    Parameters
+    ----------
+    dimensions : int
+        The length of a vector.
+    window : int
+        Context words on each side.
+    epochs : int
+        Passes over the counts.
+    x_max : float
+        The count from which a pair has its full weight.
+    learning_rate : float
+        Adagrad's.
+    seed : int
+        Decides what is random, so that a run can be repeated.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> corpus = cl.Corpus.of(["cats drink milk", "dogs drink water"])
+    >>> cl.build_space(corpus, cl.GloVe(dimensions=4, epochs=1)).dimensions
+    4
     """
 
     name = "glove"

@@ -27,10 +27,25 @@ BASE_WORTH = 5  # occurrences
 
 @dataclass(frozen=True)
 class Induced(Method):
-    """A word's vector is the weighted mean of its contexts' vectors in ``base``, centred and mapped linearly.
+    """For `build_space`, from little text: a word's vector is the mean of its contexts' vectors in another space.
 
-    Such means resemble each other more than they resemble trained vectors. So constituents and all other words are
-    induced like the compounds, and keep their vector from the base only as far as the corpus says little of them.
+    The mean is weighted, centred and mapped linearly. Such means resemble each other more than they resemble trained
+    vectors. So all words are induced, and keep their vector from the base only as far as the corpus says little of
+    them.
+
+    Parameters
+    ----------
+    base : str, Path or Space, optional
+        That other space. Default: the everyday one of the corpus's language.
+    window : int
+        Context words on each side.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> corpus = cl.Corpus.of(["Fry the onions in a moon pan."], compounds=["moon pan"])
+    >>> "moon pan" in cl.build_space(corpus, cl.Induced("en-wiki"))
+    True
     """
 
     name = "induced"

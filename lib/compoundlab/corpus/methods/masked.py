@@ -32,10 +32,27 @@ BATCH = 64
 
 @dataclass(frozen=True)
 class Masked(Method):
-    """The mean of the encoder's last layer at a mask that replaces the whole word, over so many ``occurrences``.
+    """For `build_space`: a word's vector is what a pretrained encoder expects in its place, when the word is hidden.
 
-    The encoder never sees the word's spelling, so this is a whole-word space. It is centred, and reduced by an SVD
-    with the square roots of the singular values. Without a ``model``, one that suits the language is taken.
+    The encoder never sees the word's spelling. The means of its last layer are centred, and reduced by an SVD with the
+    square roots of the singular values.
+
+    Parameters
+    ----------
+    model : str or Path, optional
+        A name on Hugging Face's hub, or a folder. Default: one that suits the language.
+    occurrences : int
+        How many of each word are encoded.
+    dimensions : int
+        After the reduction.
+    min_count : int
+        Occurrences that a word needs.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.Masked().kind
+    'whole-word'
     """
 
     name = "masked"

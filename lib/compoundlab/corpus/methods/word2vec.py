@@ -18,8 +18,7 @@ import torch
 from compoundlab.cache import Step
 from compoundlab.corpus.corpus import Corpus
 from compoundlab.corpus.encoding import Ints
-from compoundlab.corpus.methods.epochs import resumed
-from compoundlab.corpus.methods.method import Method
+from compoundlab.corpus.methods.method import Method, resumed
 from compoundlab.device import require_memory
 from compoundlab.errors import Unavailable, check_whole
 from compoundlab.spaces.space import Space
@@ -30,7 +29,33 @@ _TRAINING = threading.Lock()  # two threads that redirect stderr might not put i
 
 @dataclass(frozen=True)
 class SkipGram(Method):
-    """A word's vector is trained to predict each of its contexts."""
+    """For `build_space`: word2vec, in which a word's vector is trained to predict its contexts. It needs gensim.
+
+    Parameters
+    ----------
+    dimensions : int
+        The length of a vector.
+    window : int
+        Context words on each side.
+    epochs : int
+        Passes over the corpus.
+    negative : int
+        Random words that are set against each true context.
+    sample : float
+        Words with a larger share of the corpus are thinned out.
+    learning_rate : float
+        At the start of training.
+    seed : int
+        Decides what is random, so that a run can be repeated.
+    add_contexts : bool
+        Add each word's vector as a context to its own.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.SkipGram(dimensions=100).settings["method"]
+    'skip-gram'
+    """
 
     name = "skip-gram"
     dimensions: int = 256
@@ -96,7 +121,19 @@ class SkipGram(Method):
 
 @dataclass(frozen=True)
 class CBOW(SkipGram):
-    """The mean of a word's contexts is trained to predict the word."""
+    """For `build_space`: word2vec, in which a word's contexts are trained to predict it. It needs gensim.
+
+    Parameters
+    ----------
+    dimensions, window, epochs, negative, sample, learning_rate, seed, add_contexts
+        As for `SkipGram`.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.CBOW(window=5).window
+    5
+    """
 
     name = "cbow"
 
@@ -106,7 +143,19 @@ class CBOW(SkipGram):
 
 @dataclass(frozen=True)
 class FastText(SkipGram):
-    """Skip-gram in which a word's vector is the mean of its own and those of its runs of 3 to 6 letters."""
+    """For `build_space`: skip-gram in which a word also has vectors for its runs of 3 to 6 letters. It needs gensim.
+
+    Parameters
+    ----------
+    dimensions, window, epochs, negative, sample, learning_rate, seed, add_contexts
+        As for `SkipGram`.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.FastText().kind
+    'subword'
+    """
 
     name = "fasttext"
     kind = "subword"

@@ -25,19 +25,45 @@ def _splitter() -> Splitter:
 
 
 def split_compound(word: str) -> tuple[str, str] | None:
-    """The lemmas of a German noun's modifier and head, or None if it is no compound.
+    """Split a German noun into its two words.
 
-    >>> split_compound("Hühnerkäfig"), split_compound("Erdöl"), split_compound("Gespenst")
-    (('Huhn', 'Käfig'), ('Erde', 'Öl'), None)
+    Parameters
+    ----------
+    word : str
+        Such as "Hühnerkäfig".
+
+    Returns
+    -------
+    tuple of str or None
+        The dictionary forms of modifier and head, or None if it is no compound.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.split_compound("Hühnerkäfig"), cl.split_compound("Gespenst")
+    (('Huhn', 'Käfig'), None)
     """
     cut = max(_cuts(word), default=None)
     return (cut.modifier, cut.head) if cut and cut.score > 0 else None
 
 
 def compound_tree(word: str) -> Tree:
-    """A compound as nested pairs of lemmas, down to the words that aren't split any further.
+    """Split a German noun, and its parts in turn, as far as they go.
 
-    >>> compound_tree("Fußballweltmeister")
+    Parameters
+    ----------
+    word : str
+        Such as "Fußballweltmeister".
+
+    Returns
+    -------
+    tuple or str
+        Nested pairs of dictionary forms, or the word itself.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.compound_tree("Fußballweltmeister")
     (('Fuß', 'Ball'), ('Welt', 'Meister'))
     """
     parts = split_compound(word)
@@ -48,9 +74,24 @@ def compound_tree(word: str) -> Tree:
 
 
 def compound_splits(word: str) -> pl.DataFrame:
-    """The analyses of a word, likeliest first: modifier, link, head, modifier_pos, probability.
+    """List the ways in which a German noun could be split.
 
-    What the probabilities leave of 1 is the chance that it is no compound.
+    Parameters
+    ----------
+    word : str
+        Such as "Staubecken".
+
+    Returns
+    -------
+    DataFrame
+        Columns modifier, link, head, modifier_pos and probability, the likeliest first. What the probabilities leave of
+        1 is the chance that it is no compound.
+
+    Examples
+    --------
+    >>> import compoundlab as cl
+    >>> cl.compound_splits("Hühnerkäfig").row(0)[2]
+    'Käfig'
     """
     cuts = sorted(_cuts(word, every_reading=True), reverse=True)
     top = max([0, *(cut.score for cut in cuts)])

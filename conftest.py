@@ -1,0 +1,24 @@
+"""For the tests and for the examples in docstrings."""
+
+import pytest
+
+
+def pytest_collection_modifyitems(items):
+    """The examples of public names work on the embedded data."""
+    for item in items:
+        if isinstance(item, pytest.DoctestItem) and "compoundlab" in item.dtest.docstring.partition(">>>")[2]:
+            item.add_marker("slow")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("COMPOUNDLAB_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("COMPOUNDLAB_DEVICE", "cpu")
+        yield
+
+
+@pytest.fixture(autouse=True)
+def examples_write_to_a_folder_of_their_own(request, monkeypatch):
+    if isinstance(request.node, pytest.DoctestItem):
+        monkeypatch.chdir(request.getfixturevalue("tmp_path"))
