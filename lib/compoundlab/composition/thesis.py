@@ -14,7 +14,9 @@ NOISE = 1e-4  # the standard deviation with which parameters start (§5.4)
 
 
 def noise(*shape: int) -> nn.Parameter:
-    return nn.Parameter(torch.empty(shape).normal_(0, NOISE))
+    weights = torch.empty(shape)
+    # To draw numbers for a mere outline, torch would import its compiler, which takes a second.
+    return nn.Parameter(weights if weights.is_meta else weights.normal_(0, NOISE))
 
 
 def times(matrices: Tensor, vectors: Tensor) -> Tensor:
