@@ -90,8 +90,9 @@ class Step:
         with suppress(OSError, SafetensorError):
             self.save(name, part)
 
-    def once(self, make: Callable[[], Part], name: str = "whole") -> Part:
-        if (part := self.get(name)) is None:
+    def once(self, make: Callable[[], Part], name: str = "whole", parts: int = 0) -> Part:
+        """Made again if it is missing, or if one of the numbered ``parts`` is, which ``make`` saves on its way."""
+        if (part := self.get(name)) is None or not all(map(self.has, range(parts))):
             self.offer(name, part := make())
         return part
 

@@ -2,9 +2,11 @@
 
 import io
 import re
+import signal
 import sys
 import warnings
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
 import typer
@@ -14,7 +16,7 @@ from compoundlab.charts.rendering import DPI, check_figure_path
 from compoundlab.errors import InputError, check_choice
 from compoundlab.serving import serve_app, serve_lab
 from compoundlab.spaces.umap_process import UMAP_PROCESS
-from compoundlab.storage import atomic
+from compoundlab.storage import atomic, check_replaceable
 
 app = typer.Typer(
     help="Teach and explore what noun compounds mean.",
@@ -28,7 +30,24 @@ CorpusPath = Annotated[
 ]
 Language = Annotated[str, Option(help="A code. English and German spelling are known.")]
 MinCount = Annotated[int, Option(min=1, help="Occurrences that a word needs.")]
-Format = Annotated[str | None, Option(help="text, jsonl, parquet, conllu or vertical, if the ending doesn't say.")]
+_READING, _TABLE = "How the files are read", "How the table of compounds is read"
+Format = Annotated[
+    str | None,
+    Option(help="Of a corpus, if its endings don't say: xml, csv, vertical and others.", rich_help_panel=_READING),
+]
+TextField = Annotated[str | None, Option(help="The field of a corpus that holds its text.", rich_help_panel=_READING)]
+YearField = Annotated[str | None, Option(help="The field of a corpus that holds its year.", rich_help_panel=_READING)]
+Encoding = Annotated[
+    str | None, Option(help="Of all text files, such as cp1252 or utf-16. Default: UTF-8.", rich_help_panel=_READING)
+]
+Decimal = Annotated[str | None, Option(help="The decimal mark of all files: . or ,", rich_help_panel=_READING)]
+Columns = Annotated[
+    list[str] | None,
+    Option(help="modifier=NAME, head=NAME or compound=NAME. It can be repeated.", rich_help_panel=_TABLE),
+]
+Sheet = Annotated[str | None, Option(help="The name of a workbook's sheet.", rich_help_panel=_TABLE)]
+TableEncoding = Annotated[str | None, Option(help="In place of --encoding, for the table.", rich_help_panel=_TABLE)]
+TableDecimal = Annotated[str | None, Option(help="In place of --decimal, for the table.", rich_help_panel=_TABLE)]
 Tagger = Annotated[str | None, Option(help="A spaCy pipeline that gives plain text its lemmas and word classes.")]
 Browser = Annotated[bool, Option(help="Open a browser.")]
 Port = Annotated[int | None, Option(min=1, max=65535, help="The port to listen on.")]
@@ -39,6 +58,40 @@ Cluster = Annotated[str | None, Option(help="A Dask scheduler's address, in plac
 
 def _of_method(text: str) -> Any:
     return Option(help=text, rich_help_panel="The method, and settings in place of its defaults")
+
+
+def _table(
+    path: Path,
+    language: str | None,
+    columns: list[str] | None,
+    sheet: str | None,
+    encoding: str | None,
+    decimal: str | None,
+    **more: Any,
+) -> Any:
+    """The file of --compounds."""
+    import compoundlab as cl
+
+    # A column's name may hold a comma, so only one before another role divides.
+    pairs = [
+        own.partition("=") for text in columns or () for own in re.split(", *(?=(?:modifier|head|compound)=)", text)
+    ]
+    named = {role.strip(): name for role, _, name in pairs}
+    if not all(named.values()) or len(named) < len(pairs):
+        raise InputError("--columns takes modifier=NAME, head=NAME or compound=NAME, and each only once.")
+    try:
+        return cl.load_compounds(
+            path, language=language, columns=named or None, sheet=sheet, encoding=encoding, decimal=decimal, **more
+        )
+    except InputError as error:
+        if "encoding" not in str(error):
+            raise
+        raise InputError(f"{error} For the table alone, the option is --compounds-encoding.") from error
+
+
+def _check_has_table(compounds: Path | None, *options: object) -> None:
+    if compounds is None and any(options):
+        raise InputError("--columns, --sheet and the --compounds-… options describe a table. Name it with --compounds.")
 
 
 @app.command()
@@ -57,15 +110,22 @@ def serve(
     host: Annotated[str, Option(help="Where to listen. Beyond this machine, visitors need a token.")] = "127.0.0.1",
     browser: Browser = True,
     port: Port = None,
+    encoding: Encoding = None,
+    decimal: Decimal = None,
 ) -> None:
     """Serve the explorer and the atlas as a web page, without any code to see."""
     if (path := Path(space).expanduser()).exists():
         space = str(path.resolve())  # the page runs in another folder
-    if space != "en-everyday":
-        import compoundlab as cl
+    with TemporaryDirectory() as folder:
+        if space != "en-everyday":
+            import compoundlab as cl
 
-        cl.load_space(space)  # so that a slip shows here, and not to each visitor
-    serve_app(space, host, browser, port)
+            # A slip shows here, and not to each visitor.
+            found = cl.load_space(space, encoding=encoding, decimal=decimal)
+            if encoding or decimal:  # the page is given only a path
+                found.save(space := str(Path(folder, "start.space")))
+            del found
+        serve_app(space, host, browser, port)
 
 
 @app.command()
@@ -84,7 +144,7 @@ def figure(
     print(found, "", found.provenance.get("python", ""), "", sep="\n")
     saved = found.export(out, dpi, bundle=False)
     is_same = found.svg == found.stored_svg
-    unlike = "differs from the stored one: the specification was changed, or fonts or vl-convert are other ones"
+    unlike = "differs from the stored one: fonts or vl-convert are other ones, or an early bundle was edited"
     print(f"Saved {saved}. The drawing {'is identical to the stored one' if is_same else unlike}.")
 
 
@@ -101,20 +161,37 @@ def explore(
     corpus: Annotated[str | None, Option(help="A corpus from which the compound is quoted.")] = None,
     dpi: Dpi = DPI,
     column: Annotated[bool, Option(help="Lay the figure out for one column of a paper.")] = False,
+    encoding: Encoding = None,
+    decimal: Decimal = None,
+    format: Format = None,
+    text_field: TextField = None,
+    year_field: YearField = None,
 ) -> None:
     """Print a compound's composed and observed neighbours, and save their figure."""
     if out is not None:
         check_figure_path(out, dpi)
+        check_replaceable(out, filter(None, (space, corpus)))
         if projection == "umap":
             UMAP_PROCESS.start()
     import compoundlab as cl
     from compoundlab.spaces.projection import METHODS
 
     check_choice("projection", projection, METHODS)
-    found = cl.explore(compound, space, composer, compare, k, hide_shared)
+    given = cl.load_space(space, encoding=encoding, decimal=decimal) if space and (encoding or decimal) else space
+    found = cl.explore(compound, given, composer, compare, k, hide_shared)
     print(found, flush=True)
     if corpus is not None:
-        lines = cl.Corpus(corpus, language=found.space.language).concordance(found.compound.label)
+        text = cl.Corpus(
+            corpus,
+            language=found.space.language,
+            format=format,
+            encoding=encoding,
+            text_field=text_field,
+            year_field=year_field,
+        )
+        if out is not None:
+            check_replaceable(out, (file.path for file in text.files))
+        lines = text.concordance(found.compound.label)
         print(f"\nIn {corpus}:" + " not found" * lines.is_empty())
         for left, match, right, *_ in lines.iter_rows():
             print(f"{left[-45:]:>45}  {match}  {right[:45]}")
@@ -135,6 +212,13 @@ def build(
     max_words: Annotated[int | None, Option(min=1, help="Cut the rarest words beyond this many.")] = None,
     precision: Annotated[str, Option(help="float32, float16 or int8.")] = "float32",
     format: Format = None,
+    encoding: Encoding = None,
+    text_field: TextField = None,
+    year_field: YearField = None,
+    decimal: Decimal = None,
+    columns: Columns = None,
+    sheet: Sheet = None,
+    compounds_encoding: TableEncoding = None,
     tagger: Tagger = None,
     parse: Annotated[bool, Option(help="Have the tagger find dependencies too.")] = False,
     cluster: Cluster = None,
@@ -166,22 +250,29 @@ def build(
     check_precision(precision, is_sparse=reduction == "sparse")
     if out.suffix != ".space" or out.is_dir():
         raise InputError(f"--out names a file that ends in .space, and {out} isn't one.")
+    _check_has_table(compounds, columns, sheet, compounds_encoding)
+    check_replaceable(out, filter(None, (compounds, base)), "space")
     settings = {"dimensions": dimensions, "window": window, "epochs": epochs, "contexts": contexts}
     settings |= {"most_frequent": most_frequent, "weighting": weighting, "reduction": reduction, "base": base}
     more = {"model": model, "layers": layer or None, "occurrences": occurrences}
     chosen = method_named(method, language, **{k: v for k, v in {**settings, **more}.items() if v is not None})
+    reading = columns, sheet, compounds_encoding or encoding, decimal
     text = Corpus(
         corpus,
         language=language,
-        compounds=compounds,
+        compounds=None if compounds is None else _table(compounds, language, *reading, min_occurrences=0),
         wordnet=wordnet,
         min_count=min_count,
         format=format,
+        encoding=encoding,
+        text_field=text_field,
+        year_field=year_field,
         tagger=tagger,
         parse=parse,
         executor=cluster,
         work=out.with_suffix(".work"),
     )
+    check_replaceable(out, (file.path for file in text.files), "space")
     try:
         space = build_space(text, chosen, name=out.stem, max_words=max_words)
     except KeyboardInterrupt:
@@ -201,6 +292,9 @@ def discover(
     head_first: Annotated[bool, Option(help="The modifier follows its head.")] = False,
     min_count: MinCount = 5,
     format: Format = None,
+    encoding: Encoding = None,
+    text_field: TextField = None,
+    year_field: YearField = None,
     tagger: Tagger = None,
     cluster: Cluster = None,
 ) -> None:
@@ -211,7 +305,17 @@ def discover(
         raise InputError(f"--out names a file that ends in .csv or .tsv, and {out} isn't one.")
     if out is not None and out.exists():
         raise InputError(f"{out} exists, and may hold your edits. Delete it, or give another name.")
-    text = Corpus(corpus, language=language, min_count=min_count, format=format, tagger=tagger, executor=cluster)
+    text = Corpus(
+        corpus,
+        language=language,
+        min_count=min_count,
+        format=format,
+        encoding=encoding,
+        text_field=text_field,
+        year_field=year_field,
+        tagger=tagger,
+        executor=cluster,
+    )
     found = text.discover(modifier or "noun", head_first=head_first)
     print(f"{len(found):,} candidates in {text.name}. The first:")
     for compound, frequency in found.head(20).select("compound", "frequency").iter_rows():
@@ -230,16 +334,31 @@ def convert(
     language: Annotated[str | None, Option(help="A code. With de, the splitter finds compounds.")] = None,
     kind: Annotated[str | None, Option(help="whole-word, subword or contextual.")] = None,
     limit: Annotated[int | None, Option(min=1, help="Read only the first so many words.")] = None,
+    encoding: Encoding = None,
+    decimal: Decimal = None,
+    columns: Columns = None,
+    sheet: Sheet = None,
+    compounds_encoding: TableEncoding = None,
+    compounds_decimal: TableDecimal = None,
 ) -> None:
     """Bring vectors in with their compounds, or write a space for other tools."""
     import compoundlab as cl
+    from compoundlab.datasets.catalogue import is_vector_file
     from compoundlab.spaces.exports import check_export_path
 
-    if out.suffix != ".space":
-        check_export_path(out)
-    if out.exists() and Path(source).exists() and out.samefile(source):
-        raise InputError(f"--out would replace {source}. Give another name.")
-    space = cl.load_space(source, compounds=compounds, language=language, kind=kind, limit=limit)
+    _check_has_table(compounds, columns, sheet, compounds_encoding, compounds_decimal)
+    inputs = [own for own in (source, compounds) if own is not None]
+    if out.suffix == ".space":
+        check_replaceable(out, inputs, "space")
+    else:
+        check_export_path(out, inputs)
+    table = None
+    if compounds is not None:
+        spoken = language or ("en" if is_vector_file(source) else cl.load_space(source).language)
+        table = _table(compounds, spoken, columns, sheet, compounds_encoding or encoding, compounds_decimal or decimal)
+    space = cl.load_space(
+        source, compounds=table, language=language, kind=kind, limit=limit, encoding=encoding, decimal=decimal
+    )
     if space.compounds is not None:
         print(cl.cover(space, space.compounds))
     if out.suffix == ".space":
@@ -252,7 +371,11 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a pipe has no ρ
         sys.stdout.reconfigure(errors="replace")
     warnings.formatwarning = lambda message, *place, **more: f"Warning: {message}\n"
+    # Being told to end unwinds the stack as Ctrl-C does, so that no temporary file stays.
+    former = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
         app()
     except (InputError, OSError) as error:
         sys.exit(f"Error: {error}")
+    finally:
+        signal.signal(signal.SIGTERM, former)

@@ -1,11 +1,15 @@
 import gc
 import hashlib
 import json
+import random
 import re
 import struct
+import subprocess
+import sys
 import weakref
 import zipfile
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -15,8 +19,8 @@ from compoundlab.charts.rendering import size
 FIXTURE = Path(__file__).parents[1] / "fixtures/v1.bundle.zip"
 
 
-def changed(tmp_path, **files):
-    with zipfile.ZipFile(FIXTURE) as old, zipfile.ZipFile(tmp_path / "changed.zip", "w") as new:
+def changed(tmp_path, bundle_file=FIXTURE, **files):
+    with zipfile.ZipFile(bundle_file) as old, zipfile.ZipFile(tmp_path / "changed.zip", "w") as new:
         for name in old.namelist():
             content = files.get(name.split(".")[0] if name.endswith("json") else name, old.read(name))
             new.writestr(name, content if isinstance(content, bytes) else json.dumps(content))
@@ -66,6 +70,75 @@ def test_the_same_figure_gives_the_same_file():
 def test_a_damaged_bundle_is_refused(tmp_path, files, cause):
     with pytest.raises(cl.InputError, match=cause):
         cl.load_figure(changed(tmp_path, **files))
+
+
+@pytest.fixture(scope="module")
+def plane(tmp_path_factory):
+    return cl.Plane().save(tmp_path_factory.mktemp("plane") / "plane.zip")
+
+
+@pytest.mark.parametrize(
+    "entry", ["data/table.csv", "data/table.parquet", "figure.svg", "figure.vl.json", "provenance.json"]
+)
+def test_an_edited_entry_is_named(tmp_path, plane, entry):
+    edited = zipfile.Path(plane, entry).read_bytes() + b" "
+    with pytest.raises(cl.InputError, match=f"differs from the original: {entry}.$"):
+        cl.load_figure(changed(tmp_path, plane, **{entry.split(".")[0] if "json" in entry else entry: edited}))
+
+
+def test_an_edited_table_shows_in_a_bundle_without_hashes(tmp_path):
+    table = zipfile.Path(FIXTURE, "data/table.csv").read_bytes()
+    assert cl.load_figure(changed(tmp_path, **{"data/table.csv": table.replace(b"1.0,", b"1.00,")})).tables
+    with pytest.raises(cl.InputError, match="data/table.csv"):
+        cl.load_figure(changed(tmp_path, **{"data/table.csv": table.replace(b"1.0,", b"2.0,")}))
+
+
+@pytest.mark.parametrize("name", ["k.svg", "k.png", "k.pdf"])
+def test_a_picture_that_is_not_its_bundles_is_refused(tmp_path, name):
+    figure = cl.Plane().chart()
+    assert cl.load_figure(figure.export(tmp_path / name, dpi=30)).tables
+    figure.properties(title="Another").export(tmp_path / name, dpi=30, bundle=False)
+    with pytest.raises(cl.InputError, match="and its bundle differ"):
+        cl.load_figure(tmp_path / name)
+    assert ">Another<" not in cl.load_figure(tmp_path / f"{name}.bundle.zip").stored_svg
+
+
+def test_a_damaged_bundle_gives_an_error_and_never_other_data(tmp_path, plane):
+    def read(path):
+        found = cl.load_figure(path)
+        return found.spec, found.provenance, found.stored_svg, {k: own.rows() for k, own in found.tables.items()}
+
+    whole, rng, refused = read(plane), random.Random(0), 0
+    for trial in range(400):
+        damaged = bytearray(plane.read_bytes())
+        damaged[-1 - rng.randrange(400 if trial % 2 else len(damaged))] ^= 1 << rng.randrange(8)
+        (tmp_path / "damaged.zip").write_bytes(damaged)
+        try:
+            assert read(tmp_path / "damaged.zip") == whole
+        except cl.InputError:
+            refused += 1
+    assert refused > 200
+
+
+def test_text_that_xml_cannot_hold_is_replaced_everywhere(tmp_path):
+    """In a process of its own, since the renderer would abort this one."""
+    code = r"""
+import json, polars as pl, compoundlab as cl
+from compoundlab.charts.rendering import to_svg
+labels = ["x\x0by", "x\x00y", "x\uffffy", "\U0001f600" * 60, "a" + "\U0001f600" * 60]
+table = pl.DataFrame({"modifier": list("abcde"), "head": "h", "relation": labels})
+figure = cl.agreement(table, table).chart().properties(title="t\x1b\ud800", description="d\x01")
+for name in ("a.svg", "a.png", "a.pdf"):
+    figure.export(name, dpi=30)
+figure._repr_mimebundle_()
+axis = {"labelExpr": json.dumps("e\x0c\x02\U0001f600\\b")}
+encoding = {"x": {"field": "f\x03", "type": "nominal", "axis": axis}}
+svg = to_svg({"data": {"values": [{"f\x03": "v"}]}, "mark": "point", "encoding": encoding})
+open("b.svg", "w", encoding="utf-8").write(svg)
+"""
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+    texts = {text for name in ("a.svg", "b.svg") for text in ElementTree.parse(tmp_path / name).getroot().itertext()}
+    assert {"x␋y", "x␀y", "x\ufffdy", "t␛\ufffd", "e␌␂\U0001f600\\b", "f␃"} <= texts
 
 
 def test_a_cut_off_bundle_is_refused(tmp_path):

@@ -1,11 +1,15 @@
 """These use tiny models with random weights, so they need no download."""
 
+import select
+import socket
+
 import polars as pl
 import pytest
 import torch
 
 import compoundlab as cl
 from compoundlab import pretrained
+from compoundlab.corpus import pictures
 from compoundlab.corpus.fusion import larger_cluster
 from compoundlab.corpus.methods.contextual import Encoder
 from compoundlab.corpus.pictures import Pictures
@@ -89,3 +93,12 @@ def test_fusion_and_its_filters(options, used):
 
 def test_the_outlier_is_not_in_the_larger_cluster():
     assert larger_cluster(torch.tensor([[0.0, 1], [1, 0], [0.9, 0.1]]))[:, 0].tolist() == pytest.approx([1, 0.9])
+
+
+def test_a_picture_fetches_nothing(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        link = f'<image href="http://127.0.0.1:{server.getsockname()[1]}/x.png" width="5" height="5"/>'
+        (tmp_path / "cake.svg").write_text(f'<svg xmlns="http://www.w3.org/2000/svg" width="5" height="5">{link}</svg>')
+        with pytest.warns(UserWarning, match="without what it links to"):
+            pictures._opened(tmp_path / "cake.svg")
+        assert not select.select([server], [], [], 0)[0]

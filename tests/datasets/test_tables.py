@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import compoundlab as cl
 
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")  # test_table_forms.py checks what is reported
 EXPECTED = [("olive", "oil", "olive_oil"), ("null", "nan", "null_nan")]
 
 

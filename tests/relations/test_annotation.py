@@ -81,3 +81,39 @@ def test_german_labels_train_a_classifier_in_the_german_space():
         ("Rind", "Fleisch"),
         "RAW PRODUCT",
     )
+
+
+def test_two_compounds_of_the_same_words_keep_their_labels(tmp_path):
+    labels = cl.Annotation(tmp_path / "a.labels", "A", SCHEME)
+    labels.decide("Land", "Mann", "Landsmann", "PART")
+    labels.decide("Land", "Mann", "Landmann", "MATERIAL")
+    assert cl.load_labels(labels.path)["relation"].to_list() == ["PART", "MATERIAL"]
+    other = labels.table.with_columns(relation=pl.lit("PART"))
+    assert cl.agreement(labels.path, other).disagreements.rows() == [("Land", "Mann", "Landmann", "MATERIAL", "PART")]
+    labels.decide("Land", "Mann", "Land-Mann", None)
+    assert labels.table["compound"].to_list() == ["Landsmann"]
+
+
+def test_a_bare_pair_agrees_with_its_one_compound_and_another_compound_does_not():
+    words = {"modifier": ["Kind", "Holz", "Land"], "head": ["Garten", "Tür", "Mann"], "relation": ["a", "b", "a"]}
+    first = pl.DataFrame(words | {"compound": ["Kindergarten", "Holztür", "Landsmann"]})
+    assert cl.agreement(first, pl.DataFrame(words)).summary["n"] == 3
+    assert cl.agreement(first, first.with_columns(pl.col("compound").str.replace("ds", "d"))).summary["n"] == 2
+
+
+@pytest.mark.parametrize("label", ["relation", "code"])
+@pytest.mark.parametrize("read", [Path, cl.load_compounds])
+@pytest.mark.parametrize(
+    ("first", "second", "share"), [("1.1 1.10 2.1 2.1", "1.10 1.1 2.1 2.1", 0.5), ("1 2 1 2", "1 2 1 2.1", 0.75)]
+)
+def test_codes_are_text(tmp_path, label, read, first, second, share):
+    for name, codes in (("a.csv", first), ("b.csv", second)):
+        rows = (f"w{at},cup,{code}\n" for at, code in enumerate(codes.split()))
+        (tmp_path / name).write_text(f"modifier,head,{label}\n" + "".join(rows))
+    assert cl.agreement(read(tmp_path / "a.csv"), read(tmp_path / "b.csv"), label).summary["observed"] == share
+
+
+def test_a_files_codes_are_text_even_if_all_look_like_numbers(tmp_path):
+    (file := tmp_path / "a.csv").write_text("modifier,head,code\ntea,cup,1.10\nfire,door,2.20\n")
+    found = cl.agreement(file, file, "code")
+    assert set(found.table["name"]) == {"all labels", "1.10", "2.20"}

@@ -5,6 +5,7 @@ import pytest
 import torch
 
 import compoundlab as cl
+from compoundlab.spaces.lookup import compound_index
 
 
 def space_of(*words):
@@ -32,6 +33,47 @@ def test_case_and_sharp_s_fall_back_only_when_the_exact_form_is_missing():
     space = space_of("Maße", "Masse", "essen", "Essen", "Straße", "Hütte")
     typed = ["Maße", "Masse", "essen", "Essen", "strasse", unicodedata.normalize("NFD", "Hütte")]
     assert [space.row(word) for word in typed] == [0, 1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize(
+    ("word", "other"),
+    [
+        ("Maße", "Masse"),
+        ("Buße", "Busse"),
+        ("Maßen", "Massen"),
+        ("Floße", "Flosse"),
+        ("Körpermaße", "Körpermasse"),
+        ("große_Maße", "große_Masse"),
+    ],
+)
+def test_one_german_word_never_stands_in_for_another(word, other):
+    assert other not in space_of(word) and word not in space_of(other)
+    both = space_of(word, other)
+    assert [both.row(typed) for typed in (word.lower(), other.lower(), other.upper())] == [0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "word"),
+    [
+        ("STRASSE", "Straße"),
+        ("Strassen", "Straßen"),
+        ("Milchstrasse", "Milchstraße"),
+        ("Fussball", "Fußball"),
+        ("Fussballschloss", "Fußballschloss"),
+        ("gross", "groß"),
+        ("weiss", "weiß"),
+        ("heisst", "heißt"),
+        ("Fluß", "Fluss"),
+        ("Schloß", "Schloss"),
+        ("daß", "dass"),
+    ],
+)
+def test_ss_and_sharp_s_spell_the_same_word(typed, word):
+    assert typed in space_of(word)
+
+
+def test_an_inflected_german_noun_finds_its_own_lemma(german):
+    assert [compound_index(german).word(typed) for typed in ("Busse", "Maße", "Strasse")] == ["Bus", "Maß", "Straße"]
 
 
 def test_a_plural_with_a_vector_of_its_own_is_not_replaced():

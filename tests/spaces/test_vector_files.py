@@ -2,12 +2,13 @@ import bz2
 import gzip
 import lzma
 import pickle
+import re
 
 import numpy as np
 import polars as pl
 import pytest
 import torch
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import compoundlab as cl
@@ -50,6 +51,11 @@ def assert_same(space, words=WORDS, vectors=VECTORS):
         ("fasttext.vec", HEADER + text(end=" \n")),
         ("windows.txt", "\ufeff" + HEADER.replace("\n", "\r\n") + text(end=" \r\n") + "\r\n"),
         ("tabs.txt", text().replace(" ", "\t")),
+        ("commas.csv", text().replace(" ", ",")),
+        ("lists.txt", text().replace(" ", ", ")),
+        ("semicolons.csv", text(end=";\r\n").replace(" ", ";")),
+        ("gzip-by-content.txt", gzip.compress(text().encode())),
+        ("plain-by-content.txt.gz", text()),
         ("c.bin", binary()),
         ("gensim.bin", binary(b"")),
         ("a.txt.gz", gzip.compress(text().encode())),
@@ -97,8 +103,24 @@ def test_repeats_and_vectors_without_direction_are_dropped_and_reported(load):
         ("v.txt", "a 1 2\nb 3 4\nc 5\nd 6 7\n", "line 3 has 1 numbers"),
         ("v.txt", "a 1 2\nb 3 4\nc 0.125 5 6\n", "line 3 has more than 2"),
         ("v.txt", "2 2\na 1 2\nb 3,5 4\n", "line 3 doesn't end in 2 numbers"),
-        ("v.txt", "2 2\na 1 2\nÖl 3 4\n".encode("latin-1"), "line 3 is not UTF-8"),
-        ("v.txt", "a 1 2\n".encode("utf-16"), "not UTF-8"),
+        ("v.txt", "2 2\na 1 2\nÖl 3 4\n".encode("latin-1"), "line 3 is not UTF-8.*encoding="),
+        ("v.txt", "a 1 2\n".encode("utf-16"), "not UTF-8.*encoding="),
+        ("v.txt", "a 1 2\n".encode("utf-16-be"), "not UTF-8.*encoding="),
+        ("v.tsv", "0.1\t0.2\t0.3\n0.4\t0.5\t0.7\n", "no words.*v-metadata.tsv"),
+        ("v.txt", "1.0e-01 2.0e-01\n-4.0e-01 5.0e-01\n", "no words"),
+        ("v.csv", "1,0,0\n0,1,0\n", "no words"),
+        ("v.txt", "2 2\ntea 0.1 0.2 0.3\ncup 0.4 0.5 0.7\n", "line 2 has more than 2 numbers"),
+        ("v.txt", "2 2\ntea 0.1 0.2\ncup 1.4 0.5 0.7\n", "line 3 has more than 2 numbers"),
+        ("v.txt", "2 2\ntea 1 2\ncup 4 5 7\n", "line 3 has more than 2 numbers"),
+        ("v.txt", "1 2\ntea\t0.1 0.2 0.3\n", "line 2 has more than 2 numbers"),
+        ("v.csv", "tea,1,2\npot,1,2\ncup,4,5,7\n", "line 3 has more than 2 numbers"),
+        ("v.txt", "tea 0.1,0.2\ncup 0.4,0.5\n", "line 1"),
+        ("v.csv", ",0,1\ntea,0.1,0.2\ncup,0.4,0.5\n", "line 1 names the columns"),
+        ("v.csv", "word,1,2\ntea,0.1,0.2\ncup,0.4,0.5\n", "line 1 names the columns"),
+        ("v.txt", "tea 0,1 0,2\ncup 0,3 0,1\n", 'decimal commas.*decimal=","'),
+        ("v.txt", "tea 0,1\ncup 0,3\n", 'decimal commas.*decimal=","'),
+        ("v.txt", "2 2\na 0,1 2\nÖl 0,3 0,1\n", 'decimal commas.*decimal=","'),
+        ("v.csv", "tea;0,1;0,2\ncup;0,3;0,1\n", 'decimal commas.*decimal=","'),
         ("v.txt", "a 1 2\rb 3 4\r", "carriage returns"),
         ("v.txt", "", "no vector file"),
         ("v.txt", "modifier,head\nolive,oil\n", "no vector file"),
@@ -114,6 +136,97 @@ def test_a_bad_file_is_named_with_its_cause(load, name, content, cause):
         load(content, name)
 
 
+@pytest.mark.parametrize("block", [150, vector_files.BLOCK])
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "cp1252", "utf-8"])
+@pytest.mark.parametrize("header", ["", HEADER])
+def test_an_encoding_and_a_decimal_mark_can_be_given(load, monkeypatch, block, encoding, header):
+    monkeypatch.setattr(vector_files, "BLOCK", block)
+    assert_same(load(gzip.compress((header + text()).encode(encoding)), encoding=encoding))
+    for divider in " \t;":
+        content = header + text(end="\r\n").replace(".", ",").replace(" ", divider)
+        assert_same(load(content.encode(encoding), encoding=encoding, decimal=","))
+
+
+def test_a_binary_file_has_an_encoding_for_its_words_alone(load):
+    content = b"1 4\n\xd6l " + VECTORS[0].tobytes()
+    assert_same(load(content, encoding="cp1252"), ["Öl"], VECTORS[:1])
+    with pytest.raises(cl.InputError, match="word 1 is not UTF-8.*encoding="):
+        load(content)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"encoding": "utf-9"}, "Unknown encoding"),
+        ({"encoding": "zip"}, "Unknown encoding"),
+        ({"encoding": "ascii"}, "not ascii text"),
+        ({"decimal": ";"}, "Unknown decimal mark"),
+        ({"decimal": ","}, "decimal points"),
+    ],
+)
+def test_a_wrong_option_is_named(load, options, cause):
+    with pytest.raises(cl.InputError, match=cause):
+        load(text(), **options)
+
+
+def test_words_may_end_in_a_number_or_be_quoted(load):
+    words = ["a", "b", "Apollo 11", "web 2.0"]
+    assert_same(load(text(words, VECTORS[:4])), words, VECTORS[:4])
+    assert load("a\t1\t2\nb\t1\t2\nApollo 11\t3\t4\n").words[2] == "Apollo 11"
+    assert load('"a",1,2\n"b, ""c""",3,4\n').words == ["a", 'b, "c"']
+    assert load("2 2\n7 1 2\n8 3 4\n").words == ["7", "8"]
+
+
+def test_a_link_into_a_cache_is_read(tmp_path):
+    (tmp_path / "0f3a").write_bytes(gzip.compress(text().encode()))
+    (tmp_path / "v.txt.gz").symlink_to(tmp_path / "0f3a")
+    assert_same(cl.load_space(tmp_path / "v.txt.gz"))
+
+
+@pytest.mark.parametrize("key", ["tea_NOUN", "/c/en/tea", "tea|NOUN", "tea-n", "tea/NN", "tea.n.01", "en:tea"])
+def test_a_key_that_holds_the_word_is_named(load, key):
+    with pytest.raises(cl.InputError, match=f"Did you mean {re.escape(key)}\\?"):
+        load(text([key, "teas", "tea_cup"], VECTORS[:3])).neighbours("tea")
+
+
+def test_a_tagged_word_is_no_compound(load):
+    words = ["tea", "noun", "adj", "cup", "tea_noun", "tea-adj", "tea_cup"]
+    assert load(text(words, VECTORS[:7])).compounds["compound"].to_list() == ["tea_cup"]
+
+
+@given(
+    words=st.lists(
+        keys.filter(lambda key: " " not in key) | st.sampled_from(["1", "0.5", "word", '"a"', "a,1", "\ufeffa"]),
+        min_size=1,
+        max_size=8,
+        unique=True,
+    ),
+    dimensions=st.integers(1, 7),
+    name=st.sampled_from(["v.txt", "v.bin", "v.tsv", "v.txt.gz", "v.bin.xz"]),
+    seed=st.integers(0, 10**6),
+    has_lexicon=st.booleans(),
+)
+@settings(max_examples=150)
+def test_an_export_reads_back_the_same(tmp_path_factory, words, dimensions, name, seed, has_lexicon):
+    vectors = np.random.default_rng(seed).normal(size=(len(words), dimensions))
+    space = cl.Space(words, vectors, lexicon=pl.DataFrame({"word": words, "frequency": 1}) if has_lexicon else None)
+    again = cl.load_space(space.export(tmp_path_factory.getbasetemp() / name)[0])
+    assert again.words == words and torch.equal(again.vectors, space.vectors)
+
+
+@pytest.mark.parametrize(("kind", "name"), [("whole-word", "v.vec"), ("subword", "v.bin"), ("contextual", "v.txt")])
+def test_an_export_warns_if_it_would_come_back_as_another_kind(tmp_path, kind, name):
+    with pytest.warns(UserWarning, match=f'kind="{kind}"'):
+        cl.Space(WORDS, VECTORS, kind=kind).export(tmp_path / name)
+
+
+@pytest.mark.parametrize("words", ["a\n", "a\nb\nc\n"])
+def test_the_projectors_files_must_agree(load, tmp_path, words):
+    (tmp_path / "v-metadata.tsv").write_text(words)
+    with pytest.raises(cl.InputError, match="has 2 vectors, and v-metadata.tsv has [13] words"):
+        load("0.1\t0.2\n0.3\t0.4\n", "v.tsv")
+
+
 def test_limit_reads_the_first_words_of_a_file_that_is_too_large(load):
     assert_same(load("900000000000 4\n" + text() + "cut of", limit=3), WORDS[:3], VECTORS[:3])
     assert_same(load(binary(), "v.bin", limit=3), WORDS[:3], VECTORS[:3])
@@ -124,7 +237,7 @@ def test_limit_reads_the_first_words_of_a_file_that_is_too_large(load):
 def test_an_export_is_read_by_gensim_and_comes_back(tmp_path, name):
     from gensim.models import KeyedVectors
 
-    (path,) = cl.Space(WORDS, VECTORS).export(tmp_path / name)
+    (path,) = cl.Space(WORDS, VECTORS, kind="subword" if "vec" in name else "whole-word").export(tmp_path / name)
     keyed = KeyedVectors.load_word2vec_format(path, binary=name.endswith("bin"))
     before = keyed.vectors.copy()
     assert_same(cl.load_space(keyed))
@@ -162,5 +275,6 @@ def test_german_vectors_get_the_splitters_compounds(load):
 
 def test_options_leave_an_embedded_space_as_it_is(english):
     own = cl.load_space("en-wiki", compounds=pl.DataFrame({"modifier": ["Olive"], "head": ["oil"]}), kind="subword")
-    assert own.compounds.rows() == [("olive", "oil", "olive_oil")] and own.vectors is english.vectors
+    assert own.compounds.rows() == [("olive", "oil", "olive_oil")]
+    assert own.vectors is cl.load_space("en-wiki").vectors
     assert english.kind == "whole-word" and len(english.compounds) > 30_000

@@ -132,7 +132,8 @@ def test_pca_stands_in_while_umap_compiles_and_if_it_fails(toy, monkeypatch):
         release.wait(60)
         raise RuntimeError("UMAP failed: no compiler")
 
-    monkeypatch.setattr(UMAP_PROCESS, "is_warm", False)
+    never = property(lambda self: False, lambda self, value: None)  # though another test's warm-up may end now
+    monkeypatch.setattr(type(UMAP_PROCESS), "is_warm", never, raising=False)
     monkeypatch.setattr(UMAP_PROCESS, "layout", broken)
     explorer = Explorer("w1 w2", toy)
     assert len(explorer.table) and "PCA map" in drawn(explorer, "map")

@@ -14,7 +14,7 @@ from compoundlab.relations.classifier import Classifier
 from compoundlab.relations.inventories import Inventory
 from compoundlab.relations.pairs import labelled_table
 from compoundlab.words.spelling import readable
-from compoundlab.words.tables import COLUMNS, check_table
+from compoundlab.words.tables import COLUMNS, check_table, compound_key
 from compoundlab_widgets.view import Scripted
 
 MAX_COMPOUNDS = 50_000
@@ -67,10 +67,12 @@ class Labeller(Scripted, anywidget.AnyWidget):
             "path": path,
         }
         self._given |= {"suggest": suggest, "language": language}
-        table = check_table(labelled_table(compounds)).select(COLUMNS).unique(["modifier", "head"], keep="first")
+        table = check_table(labelled_table(compounds)).select(COLUMNS)
+        keys = pl.Series(["\t".join(compound_key(*words)) for words in table.iter_rows()], dtype=pl.String)
+        table = table.filter(keys.is_first_distinct())
         if not 0 < len(table) <= MAX_COMPOUNDS:
             raise InputError(f"Give between 1 and {MAX_COMPOUNDS:,} compounds to label.")
-        self.compounds = table.sort(pl.col("head", "modifier").str.to_lowercase())
+        self.compounds = table.sort(pl.col("head", "modifier", "compound").str.to_lowercase())
         is_german = table["head"].str.contains(r"^\p{Lu}").sum() > len(table) / 2  # its nouns have capitals
         path = path or Path("labels", (re.sub(r"\W+", "-", str(annotator)).strip("-")[:80] or "annotator") + ENDING)
         self.annotation = Annotation(
@@ -109,7 +111,7 @@ class Labeller(Scripted, anywidget.AnyWidget):
                     "modifier": m,
                     "head": h,
                     "suggested": own,
-                    "decision": annotation.decisions.get((m, h)),
+                    "decision": annotation.decisions.get(compound_key(m, h, word)),
                 }
                 for (m, h, word), own in zip(self.compounds.iter_rows(), self._suggestions, strict=True)
             ]
@@ -124,4 +126,4 @@ class Labeller(Scripted, anywidget.AnyWidget):
             annotation.decide(*words, **message["decision"], suggested=next(iter(self._suggestions[at]), None))  # type: ignore[misc]
         except (InputError, OSError) as trouble:
             error = f"“{readable(words[2])}” was not saved. {trouble}"
-        self.send({"at": at, "decision": annotation.decisions.get(words[:2]), "error": error})
+        self.send({"at": at, "decision": annotation.decisions.get(compound_key(*words)), "error": error})

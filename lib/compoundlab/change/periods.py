@@ -1,5 +1,6 @@
 """Dividing a dated corpus into periods."""
 
+import warnings
 from collections.abc import Sequence
 from itertools import pairwise
 from numbers import Integral
@@ -15,10 +16,18 @@ Periods = int | Sequence[tuple[int, int]]
 
 def plan_periods(years: pl.DataFrame, periods: Periods, equal_size: bool, min_words: int) -> pl.DataFrame:
     """One row a period: period, first, last, words, and the ``share`` of them to use, which is 0 for a gap."""
+    total = int(years["words"].sum())
     years = years.drop_nulls().filter(pl.col("words") > 0)
     if years.is_empty():
         raise InputError(
-            "The corpus has no dates. Give its records a year or a date, or its files a year in their names."
+            "The corpus has no dates. Give its records a year or a date, or its files a year in their names. "
+            'Name a field that is called otherwise as year_field, or give year_field="filename" for a name like '
+            "speech1950.txt, whose number may be a serial number."
+        )
+    if undated := total - int(years["words"].sum()):
+        share = f"{undated / total:.0%}" if 0.01 <= undated / total <= 0.99 else f"{undated / total:.2%}"
+        warnings.warn(
+            f"{share} of the corpus is undated and in no period: {undated:,} of {total:,} words.", stacklevel=3
         )
     spans = _like_sized(years, int(periods)) if isinstance(periods, Integral) else _checked(periods)
     sizes = [int(years.filter(pl.col("year").is_between(*span))["words"].sum()) for span in spans]

@@ -1,11 +1,15 @@
 """A figure with all that a reader needs to check it. The stored form is described in docs/formats.md."""
 
+import csv
 import io
 import json
+import lzma
+import warnings
 import zlib
 from base64 import b64encode
 from dataclasses import dataclass
 from functools import cache, cached_property
+from hashlib import sha256
 from html import escape
 from pathlib import Path
 from string import Template
@@ -15,10 +19,10 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 import polars as pl
 
 from compoundlab.charts.provenance import described
-from compoundlab.charts.rendering import DPI, SCALE, Spec, check_figure_path, from_svg, shown, to_svg
+from compoundlab.charts.rendering import DPI, SCALE, Spec, check_figure_path, drawable, from_svg, shown, to_svg
 from compoundlab.charts.tables import cells, table_text
 from compoundlab.errors import InputError
-from compoundlab.storage import FORMAT_VERSIONS, check_version, write_bytes
+from compoundlab.storage import FORMAT_VERSIONS, check_replaceable, check_version, write_bytes
 
 ENDING = ".bundle.zip"
 MAX_BYTES = 1_000_000_000  # unpacked
@@ -30,6 +34,7 @@ class Bundle:
     provenance: dict[str, Any]
     tables: dict[str, pl.DataFrame]
     stored_svg: str | None = None  # the picture as it was drawn when the bundle was written
+    files: tuple[Path, ...] = ()  # that it was read from
 
     @cached_property
     def svg(self) -> str:
@@ -41,14 +46,18 @@ class Bundle:
 
     def render(self, form: str, dpi: int = DPI) -> bytes:
         if form == "html":
-            return page(self.title, self.spec, self.provenance, self.tables, self._packed()).encode()
+            return page(self.title, self.spec, self.provenance, self.tables, self._packed()).encode(errors="replace")
         scale = self.spec.get("usermeta", {}).get("pixels_per_inch", SCALE)
         return self._packed() if form == "zip" else from_svg(self.svg, form, dpi, scale)
 
     def export(self, path: str | Path, dpi: int = DPI, bundle: bool = True) -> Path:
         """Write .svg, .pdf, .png or .html, and the bundle beside it; or with .zip, the bundle alone."""
         form, path = check_figure_path(path, dpi), Path(path).expanduser()
-        picture, packed = self.render(form, dpi), self._packed() if bundle and form != "zip" else None
+        has_bundle = bundle and form != "zip"
+        for file in (path, bundle_beside(path))[: 1 + has_bundle]:
+            check_replaceable(file, self.files)
+        picture = self.render(form, dpi)
+        packed = self._packed(picture) if has_bundle else None
         write_bytes(path, picture)
         if packed is not None:
             write_bytes(bundle_beside(path), packed)
@@ -61,17 +70,21 @@ class Bundle:
     def _repr_mimebundle_(self, **options: Any) -> Any:
         return shown(self.spec) | {"text/plain": repr(self)}
 
-    def _packed(self) -> bytes:
-        header = {"format": "figure", "version": FORMAT_VERSIONS["figure"], "tables": list(self.tables)}
-        files: dict[str, str | bytes] = {
-            "bundle.json": json.dumps(header),
+    def _packed(self, picture: bytes | None = None) -> bytes:
+        texts = {
             "provenance.json": json.dumps(self.provenance, indent=2, ensure_ascii=False, default=str),
-            "figure.vl.json": json.dumps(self.spec, ensure_ascii=False),
+            "figure.vl.json": json.dumps(drawable(self.spec), ensure_ascii=False),
             "figure.svg": self.svg,
         }
+        files = {name: text.encode(errors="backslashreplace") for name, text in texts.items()}
         for name, table in self.tables.items():
             table.write_parquet(exact := io.BytesIO())
-            files |= {f"data/{name}.parquet": exact.getvalue(), f"data/{name}.csv": table_text(table, "csv")}
+            files |= {f"data/{name}.parquet": exact.getvalue(), f"data/{name}.csv": table_text(table, "csv").encode()}
+        header = {"format": "figure", "version": FORMAT_VERSIONS["figure"], "tables": list(self.tables)}
+        header["sha256"] = {name: sha256(content).hexdigest() for name, content in files.items()}
+        if picture is not None:
+            header["picture"] = sha256(picture).hexdigest()
+        files = {"bundle.json": json.dumps(header).encode()} | files
         with ZipFile(packed := io.BytesIO(), "w") as archive:
             for name, content in files.items():
                 entry = ZipInfo(name)  # without today's date, so that the same figure gives the same file
@@ -91,13 +104,53 @@ def _has_address(part: Any) -> bool:
     return isinstance(part, list) and any(map(_has_address, part))
 
 
+def _changed_entries(archive: ZipFile, header: dict[str, Any]) -> list[str]:
+    """An early bundle has no hashes, but it has each table twice."""
+    tables = [f"data/{name}.{form}" for name in header["tables"] for form in ("csv", "parquet")]
+    present = {name for name in archive.namelist() if name.startswith("data/") and name.endswith((".csv", ".parquet"))}
+    if unlisted := present.symmetric_difference(tables):
+        return sorted(unlisted)
+    if "sha256" in header:
+        names = ("provenance.json", "figure.vl.json", "figure.svg", *tables)
+        return [name for name in names if sha256(archive.read(name)).hexdigest() != header["sha256"][name]]
+    changed = []
+    for text, exact in zip(tables[::2], tables[1::2], strict=True):
+        stored, expected = archive.read(text).decode(), table_text(pl.read_parquet(archive.read(exact)), "csv")
+        if stored != expected and _values(stored) != _values(expected):
+            changed.append(f"{text} or {exact}")
+    return changed
+
+
+def _values(text: str) -> list[list[str]]:
+    """The cells of a CSV, however a version of polars writes numbers."""
+
+    def value(cell: str) -> str:
+        try:
+            return repr(float(cell))
+        except ValueError:
+            return cell
+
+    return [list(map(value, row)) for row in csv.reader(io.StringIO(text.removeprefix("\ufeff"), newline=""))]
+
+
+def _check_picture(picture: Path, header: dict[str, Any], svg: bytes) -> None:
+    expected = header.get("picture", sha256(svg).hexdigest() if picture.suffix.lower() == ".svg" else None)
+    if expected is None:
+        warnings.warn(f"The bundle of {picture} doesn't say which picture it was written with.", stacklevel=3)
+    elif sha256(picture.read_bytes()).hexdigest() != expected:
+        raise InputError(
+            f"The picture {picture} and its bundle differ: one was replaced or edited after they were written. "
+            f"To open the bundle alone, name {bundle_beside(picture).name}."
+        )
+
+
 def load_figure(path: str | Path) -> Bundle:
-    """Open the bundle that was saved beside a figure.
+    """Open the bundle that was saved beside a figure. One that was changed since is refused.
 
     Parameters
     ----------
     path : str or Path
-        The bundle, or the picture beside it.
+        The bundle, or the picture beside it, which must then be the one that it was written with.
 
     Returns
     -------
@@ -111,7 +164,7 @@ def load_figure(path: str | Path) -> Bundle:
     >>> list(cl.load_figure(path).tables)
     ['table']
     """
-    path = Path(path).expanduser()
+    given = path = Path(path).expanduser()
     if path.name and bundle_beside(path).is_file():
         path = bundle_beside(path)
     if not path.is_file():
@@ -126,8 +179,16 @@ def load_figure(path: str | Path) -> Bundle:
             check_version(path, header, "figure")
             if _has_address(spec):
                 raise InputError(f"The chart in {path} refers to other files or addresses, which a bundle may not.")
+            if changed := _changed_entries(archive, header):
+                raise InputError(
+                    f"{path} is damaged or was edited. What differs from the original: {', '.join(changed)}."
+                )
+            if given != path and given.is_file():
+                _check_picture(given, header, archive.read("figure.svg"))
             tables = {name: pl.read_parquet(archive.read(f"data/{name}.parquet")) for name in header["tables"]}
-            found = Bundle(dict(spec), provenance, tables, archive.read("figure.svg").decode())
+            found = Bundle(
+                dict(spec), provenance, tables, archive.read("figure.svg").decode(), (given.absolute(), path.absolute())
+            )
             repr(found)  # a damaged provenance shows now
             return found
     except InputError:
@@ -135,11 +196,15 @@ def load_figure(path: str | Path) -> Bundle:
     except (
         BadZipFile,
         zlib.error,
+        lzma.LZMAError,
+        csv.Error,
+        EOFError,
+        OSError,
         LookupError,
         ValueError,
         TypeError,
         AttributeError,
-        RecursionError,
+        RuntimeError,  # also for what zipfile takes to be encrypted
         pl.exceptions.PolarsError,
     ) as error:
         raise InputError(
@@ -158,7 +223,7 @@ def page(title: str, spec: Spec, provenance: dict[str, Any], tables: dict[str, p
         python=escape(str(provenance.get("python", ""))),
         tables="".join(_table(name, table) for name, table in tables.items()),
         bundle=b64encode(bundle).decode(),
-        spec=json.dumps(spec).replace("<", "\\u003c"),
+        spec=json.dumps(drawable(spec)).replace("<", "\\u003c"),
         vega=_vega(),
     )
 

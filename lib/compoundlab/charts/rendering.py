@@ -1,5 +1,6 @@
 """From a Vega-Lite specification to a picture. Nothing that it names is fetched."""
 
+import json
 import re
 from base64 import b64encode
 from functools import cache
@@ -18,6 +19,34 @@ MAX_FIXED_WIDTH = 850  # pixels
 SCALE = 96  # pixels to the printed inch, unless a specification's usermeta says otherwise
 
 Spec = dict[str, Any]
+
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_EXPRESSION = re.compile(r"expr|.*Expr|calculate|filter|test|signal|update")
+_ESCAPES = re.compile(r"(?:\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[bfv]))+|\\.")
+
+
+def drawable(part: Any, key: str = "") -> Any:
+    """A specification without what XML can't hold, on which the renderer aborts the whole process.
+
+    A control character becomes its sign, such as ␋, so that labels that differed still do.
+    """
+    if isinstance(part, dict):
+        return {drawable(name): drawable(own, name) for name, own in part.items()}
+    if isinstance(part, list | tuple):
+        return [drawable(own, key) for own in part]
+    if not isinstance(part, str):
+        return part
+    if "\\" in part and _EXPRESSION.fullmatch(str(key)):
+        part = _ESCAPES.sub(_drawable_escapes, part)
+    return _NOT_XML.sub(lambda bad: chr(0x2400 + ord(bad[0])) if bad[0] < " " else "\ufffd", part)
+
+
+def _drawable_escapes(found: re.Match[str]) -> str:
+    """Within an expression, text may spell such characters as escapes."""
+    if found[0][1] not in "uxbfv" or found[0] in ("\\u", "\\x"):
+        return found[0]
+    text = found[0].encode().decode("unicode_escape").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return json.dumps(drawable(text))[1:-1].replace("'", "\\'")
 
 
 def check_figure_path(path: str | Path, dpi: int = DPI) -> str:
@@ -46,7 +75,7 @@ def to_svg(spec: Spec) -> str:
     import vl_convert
 
     try:
-        return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+        return vl_convert.vegalite_to_svg(drawable(spec), allowed_base_urls=[])
     except ValueError as error:
         raise InputError(f"The chart can't be drawn: {' '.join(str(error).splitlines()[:2])}") from error
 

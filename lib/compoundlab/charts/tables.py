@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from compoundlab.errors import InputError, check_whole
-from compoundlab.storage import write_bytes
+from compoundlab.storage import inputs_of, write_bytes
 
 FORMATS = ("csv", "md", "tex")
 DIGITS = 3
@@ -38,7 +38,7 @@ def export_table(table: Any, path: str | Path, digits: int = DIGITS) -> Path:
     table
         A polars table, or a result or widget that has one.
     path : str or Path
-        It ends in .csv, .md or .tex.
+        It ends in .csv, .md or .tex. A file that was read as an input is not replaced.
     digits : int
         To which Markdown and LaTeX are rounded. They set an interval in brackets after its value. CSV keeps every
         digit.
@@ -55,14 +55,14 @@ def export_table(table: Any, path: str | Path, digits: int = DIGITS) -> Path:
     >>> cl.export_table(pl.DataFrame({"rho": [0.7512]}), "table.md", 2).read_text(encoding="utf-8").split()[-2]
     '0.75'
     """
-    p_tests, table = getattr(table, "p_tests", ""), getattr(table, "table", table)
+    given, p_tests, table = table, getattr(table, "p_tests", ""), getattr(table, "table", table)
     form = Path(path).suffix.lower().removeprefix(".")
     if not isinstance(table, pl.DataFrame):
         raise InputError("export_table takes a polars table, or a result that has one, and then a path.")
     if form not in FORMATS:
         raise InputError(f"A table's name ends in .csv, .md or .tex, and {Path(path).name!r} doesn't.")
     check_whole("digits", digits, 0, 17)
-    return write_bytes(path, table_text(table, form, digits, p_tests).encode())
+    return write_bytes(path, table_text(table, form, digits, p_tests).encode(), inputs_of(given))
 
 
 def table_text(table: pl.DataFrame, form: str, digits: int = DIGITS, p_tests: str = "") -> str:

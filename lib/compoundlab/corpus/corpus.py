@@ -4,7 +4,7 @@ import copy
 import hashlib
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +16,13 @@ from compoundlab.corpus.english import English
 from compoundlab.corpus.german import German
 from compoundlab.corpus.joining import Joined
 from compoundlab.corpus.languages import CLASSES, Rules
+from compoundlab.corpus.passages import File, PassedOver, report
 from compoundlab.corpus.sources import TAGGED, Texts, corpus_files, source_name
 from compoundlab.corpus.tokens import Span, Tokens
 from compoundlab.errors import InputError, check_choice, check_whole
 from compoundlab.source import called, with_source
 from compoundlab.spaces.vocabulary import MAX_TYPED
-from compoundlab.storage import write_bytes
+from compoundlab.storage import remember_read, write_bytes
 from compoundlab.words.spelling import Language, pieces, token
 from compoundlab.words.wordnet import WordNet
 from compoundlab.workers import Workers, check_workers
@@ -46,7 +47,15 @@ class Corpus:
     min_count : int
         Occurrences that a word needs.
     format : str, optional
-        "text", "jsonl", "parquet", "conllu" or "vertical", if the files' ending doesn't say.
+        What the files are, if their ending doesn't say: "text", "lines" (never wrapped), "paragraphs" (wrapped),
+        "leipzig", "jsonl", "csv", "parquet", "xml", "wikiextractor", "conllu" or "vertical".
+    encoding : str, optional
+        Such as "cp1252" or "utf-16". Default: UTF-8, or what an XML file declares.
+    text_field : str, optional
+        The field, column or XML element that holds the text. Default: text.
+    year_field : str, optional
+        The field, column, element or attribute that holds the date. Default: year or date. With "filename", the
+        year is taken from each file's name, even where it looks like a serial number.
     tagger : str, optional
         A spaCy pipeline that gives plain text its word classes.
     parse : bool
@@ -72,6 +81,9 @@ class Corpus:
         wordnet: str | Path | WordNet | None = None,
         min_count: int = 5,
         format: str | None = None,
+        encoding: str | None = None,
+        text_field: str | None = None,
+        year_field: str | None = None,
         tagger: str | None = None,
         parse: bool = False,
         executor: Workers | None = None,
@@ -81,13 +93,14 @@ class Corpus:
         Language(language)
         check_whole("min_count", min_count, 1)
         check_workers(executor)
-        self.files, self.name = corpus_files(source, format), source_name(source)
+        self._find_files = partial(corpus_files, source, format, encoding, text_field, year_field)
+        first, self.name = self.files[0], source_name(source)
         if language != "en" and wordnet is not None:
             raise InputError("WordNet lists English compounds. For another language, leave it out.")
         if parse and tagger is None:
             raise InputError("parse needs a tagger, such as en_core_web_sm. A CoNLL-U corpus needs neither.")
-        if tagger is not None and self.files[0].format in TAGGED:
-            raise InputError(f"{self.files[0].path.name} is tagged already. Leave the tagger out.")
+        if tagger is not None and first.format in TAGGED:
+            raise InputError(f"{first.path.name} is tagged already. Leave the tagger out.")
         if (own := re.match("([a-z]{2,3})_(core|dep)_", str(tagger))) and own[1] != language:
             raise InputError(f"The tagger {tagger} is for {own[1]}, and the corpus's language is {language}.")
         self.language, self.min_count, self.executor = language, min_count, executor
@@ -96,6 +109,14 @@ class Corpus:
         self.wordnet = WordNet(wordnet) if isinstance(wordnet, str | Path) else wordnet
         self._given = listing.given(compounds, self.wordnet, self._rules)
         self.work = _cached(self.files) if work is None else Path(work).expanduser().absolute()
+
+    @cached_property
+    def files(self) -> list[File]:
+        self._passed = PassedOver()
+        files = self._find_files(self._passed)
+        for file in files:
+            remember_read(file.path)
+        return files
 
     @classmethod
     def of(cls, lines: Sequence[str], name: str = "sentences", min_count: int = 1, **options: Any) -> Corpus:
@@ -107,7 +128,8 @@ class Corpus:
         file = cache.cache_folder() / "corpora" / hashlib.sha256(text).hexdigest()[:16] / "sentences.txt"
         if not file.exists():
             write_bytes(file, text)
-        corpus = cls(file, min_count=min_count, **{"work": file.parent, **options})
+        format = "text" if any("\n" in line.strip() for line in lines) else "lines"
+        corpus = cls(file, min_count=min_count, **{"work": file.parent, "format": format, **options})
         corpus.name, corpus.source = name, called(Corpus.of, locals())
         return corpus
 
@@ -119,7 +141,15 @@ class Corpus:
 
     @cached_property
     def tokens(self) -> Tokens:
-        return Tokens(self.files, self._rules, *self._tagging, self.work, self.executor)
+        tokens = Tokens(self.files, self._rules, *self._tagging, self.work, self.executor)
+        report(self.name, self._passed + tokens.passed)
+        return tokens
+
+    @property
+    def passed_over(self) -> pl.DataFrame:
+        """The files, records, elements and dates that were left out: what, count."""
+        passed = self.tokens.passed + self._passed
+        return pl.DataFrame(list(passed.items()), {"what": str, "count": int}, orient="row")
 
     @cached_property
     def types(self) -> pl.DataFrame:
@@ -228,7 +258,12 @@ class Corpus:
     @property
     def years(self) -> pl.DataFrame:
         """The number of ``words`` in each ``year``, which is null for undated text."""
-        return self.tokens.years.group_by("year").agg(pl.sum("words")).sort("year", nulls_last=True)
+        return (
+            self.tokens.years.filter(pl.col("words") > 0)
+            .group_by("year")
+            .agg(pl.sum("words"))
+            .sort("year", nulls_last=True)
+        )
 
     def between(self, first: int, last: int, share: float = 1) -> Corpus:
         """The text of these years as a corpus, or a random ``share`` of its lines. It joins this one's compounds."""
@@ -247,9 +282,11 @@ class Corpus:
         return part
 
     def clear(self) -> None:
-        """Delete the steps on disk."""
+        """Delete the steps on disk, so that the files are read again as they are now."""
+        if isinstance(vars(self).get("tokens"), Span):
+            raise InputError(f"{self.name} is part of a corpus, and shares its steps. Clear the whole corpus.")
         cache.clear(self.work)
-        for name in ("tokens", "types", "listed", "joined", "attested", "compounds"):
+        for name in ("files", "tokens", "types", "listed", "joined", "attested", "compounds"):
             vars(self).pop(name, None)
 
     def require_classes(self, job: str, advice: str = "") -> None:

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from compoundlab.corpus import tagged
 from compoundlab.corpus.languages import Rules
-from compoundlab.corpus.reading import Passage
+from compoundlab.corpus.passages import Document, Passage
 from compoundlab.corpus.sources import TAGGED
+from compoundlab.corpus.typesetting import plain_letters, unwrapped
 
 Ints = NDArray[np.integer]
 FEATURES = ("form", "lemma", "tag", "relation")
@@ -22,13 +23,16 @@ def encode(block: list[Passage], language: Rules, tagger: str | None, parse: boo
     """``types``, the ``ids`` of the tokens, where ``lines`` and ``documents`` start, and each token's governor."""
     lines: Ints
     format = block[0].file.format
+    if format not in TAGGED:
+        texts = unwrapped([p.text for p in block], [p.file.format for p in block], language.lexicon)
+        block = [p if text is p.text else p._replace(text=text) for p, text in zip(block, texts, strict=True)]
     if format in TAGGED or tagger:
         readers = {"conllu": tagged.read_conllu, "vertical": tagged.read_vertical}
         tables = tagged.tag_text(block, tagger, parse) if tagger else [readers[p.file.format](p) for p in block]
-        tokens = pl.concat(tables).with_columns(pl.col("form", "lemma").str.normalize("NFC"))
+        tokens = pl.concat(tables).with_columns(plain_letters(pl.col("form", "lemma")))
         ids, firsts = distinct(tokens.select(type_key(*FEATURES)).to_series())
         types, lines = tokens.select(FEATURES)[firsts], np.flatnonzero(tokens["starts_line"].to_numpy())
-        starts = np.cumsum([0, *map(len, tables)])[:-1]
+        starts = _starts(block, tables)
         more = {"governors": tokens["governor"].cast(pl.Int32).to_numpy()} if types["relation"].count() else {}
     else:
         forms, ids, lines, starts = _split([passage.text for passage in block], language)
@@ -37,7 +41,8 @@ def encode(block: list[Passage], language: Rules, tagger: str | None, parse: boo
             {},
         )
     ids, types = _with_initial(ids, types, lines)
-    documents = {"start": starts, "source": [p.source for p in block], "year": [p.year for p in block]}
+    found = [document for p in block for document in (Document(p.line, p.source, p.year), *p.later)]
+    documents = {"start": starts, "source": [d.source for d in found], "year": [d.year for d in found]}
     return {
         "types": types,
         "ids": ids,
@@ -75,6 +80,16 @@ def runs(starts: Ints, lengths: Ints) -> Ints:
     steps = np.ones(int(lengths.sum()) + 1, np.int32)
     np.add.at(steps, ends - lengths, np.diff((starts - ends + lengths).astype(np.int32), prepend=np.int32(1)))
     return np.cumsum(steps, out=steps)[:-1]
+
+
+def _starts(block: list[Passage], tables: list[pl.DataFrame]) -> Ints:
+    """The first token of each passage, and of each document within it."""
+    starts, before = [], 0
+    for passage, table in zip(block, tables, strict=True):
+        lines = [document.line for document in passage.later]
+        starts += [before, *(before + np.searchsorted(table["number"].to_numpy(), lines) if lines else ())]
+        before += len(table)
+    return np.array(starts)
 
 
 def _split(texts: list[str], language: Rules) -> tuple[pl.Series, Ints, Ints, Ints]:

@@ -1,5 +1,7 @@
 """English spelling: possessives, plurals, names, and the usual class of each word."""
 
+from functools import cache
+
 import polars as pl
 
 from compoundlab.corpus.languages import CLASSES, LETTERS, NAME_MARK, Rules, Shards
@@ -39,6 +41,9 @@ class English(Rules):
         has_ordinary_use = (ordinary >= ORDINARY_USES) & (as_name < NAME_SHARE * (ordinary + as_name))
         return types.with_columns(word=pl.when((named > 0) & has_ordinary_use).then(word + NAME_MARK).otherwise(word))
 
+    def lexicon(self) -> frozenset[str]:
+        return _common_words()
+
     def check_spelling(self, types: pl.DataFrame, name: str) -> None:
         common = types.filter(pl.col("key").is_in(["the", "and", "of", "to"]))["occurrences"].sum()
         if len(types) > 500 and common < 0.01 * float(types["occurrences"].sum()) and not types["tag"].count():
@@ -49,6 +54,11 @@ class English(Rules):
 
     def needs_mark(self, first: pl.Expr, last: pl.Expr) -> pl.Expr:
         return last.is_in(_FUNCTION_WORDS) | first.is_in(_FUNCTION_WORDS - _ALSO_MODIFIERS)
+
+
+@cache
+def _common_words() -> frozenset[str]:
+    return frozenset(pl.read_parquet(shipped("data") / "english-classes.parquet")["word"]) | _FUNCTION_WORDS
 
 
 def _with_usual_classes(types: pl.DataFrame) -> pl.DataFrame:

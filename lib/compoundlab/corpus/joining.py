@@ -89,7 +89,7 @@ class Joined:
         self.key = digest(tokens.key, compounds.select("modifier", "head", "compound").rows(), min_count)
         self._step = Step(work, "joined", self.key)
         self._classes = types["pos"].fill_null("other").to_physical().to_numpy()
-        whole = self._step.once(partial(self._survey, types, compounds, language, min_count))
+        whole = self._step.once(partial(self._survey, types, compounds, language, min_count), parts=len(tokens))
         self.words: pl.DataFrame = whole["words"]
         self.size = int(whole["size"][0])
         self._of_type, self._of_compound = whole["of_type"], whole["of_compound"]

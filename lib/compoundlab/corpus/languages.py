@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from compoundlab.corpus.tagged import word_class
+from compoundlab.corpus.typesetting import plain_letters
 
 Shards = Callable[[str], Iterator[Any]]  # goes through the corpus, showing the name of the task
 CLASSES = pl.Enum(["other", "noun", "name", "verb", "adjective", "adverb"])
@@ -29,9 +30,7 @@ class Rules:
     def split(self, chunks: pl.Series) -> pl.Series:
         """The tokens of each chunk, with a space before the first. Punctuation is kept: *olive, oil* is no pair."""
         text, at = " " + chunks, chunks.str.contains("[^!-~]").arg_true()  # plain ASCII needs no cleaning
-        clean = (
-            text[at].str.normalize("NFC").str.replace_all(r"[\xad\x{feff}\x{200b}]", "").str.replace_all(r"\s+", " ")
-        )
+        clean = plain_letters(text[at]).str.replace_all(r"\s+", " ")
         return text.scatter(at, clean).str.extract_all(rf" ?(?:{self.word_pattern}|{NUMBER}|\S)")
 
     def describe(self, types: pl.DataFrame, shards: Shards) -> pl.DataFrame:
@@ -55,6 +54,10 @@ class Rules:
         )
         is_named = pl.col("capital") & ~pl.col("initial") & self.capitalises_only_names
         return found.with_columns(singular="word", named=is_named * pl.col("occurrences")).collect()
+
+    def lexicon(self) -> frozenset[str]:
+        """Common words, which tell whether a hyphen at a line's end belongs to the word."""
+        return frozenset()
 
     def check_spelling(self, types: pl.DataFrame, name: str) -> None:
         """Refuse text in another language, whose word classes would be nonsense."""

@@ -2,10 +2,12 @@
 
 import io
 import re
+import warnings
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 import numpy as np
 import polars as pl
@@ -16,6 +18,7 @@ from compoundlab.cache import Part, file_hash, result_step
 from compoundlab.errors import InputError
 from compoundlab.pretrained import encoding, load_pretrained, model_state
 from compoundlab.source import Source, called
+from compoundlab.storage import remember_read
 from compoundlab.workers import HERE
 
 MODEL = "facebook/dinov2-small"
@@ -69,7 +72,7 @@ def encode_pictures(folder: str | Path, labels: pl.DataFrame | None = None, mode
     if table.is_empty():
         raise InputError(f"{folder} has no pictures ({', '.join(ENDINGS)}).")
     names = table["file"].unique().sort()
-    files = [(folder / name).resolve() for name in names]
+    files = [Path(remember_read(folder / name)) for name in names]
     if missing := [file for file in files if not file.is_file()]:
         raise InputError(f"There is no picture {missing[0]}.")
     step = result_step("pictures", [(file.suffix, file_hash(file)) for file in files], model_state(model))
@@ -99,6 +102,19 @@ def _encode(files: list[Path], name: str) -> Part:
     return {"vectors": (states.mean((2, 3)) if states.ndim == 4 else states[:, 0]).cpu().numpy()}
 
 
+def _without_links(file: Path) -> str:
+    """The SVG without its references to other files and addresses, which the renderer would fetch."""
+    root, dropped = ElementTree.parse(file).getroot(), 0
+    for element in root.iter():
+        for name, value in element.items():
+            if name.rpartition("}")[2] == "href" and not value.startswith(("#", "data:")):
+                del element.attrib[name]
+                dropped += element.tag.rpartition("}")[2] != "a"
+    if dropped:
+        warnings.warn(f"{file} is drawn without what it links to ({dropped:,}). Embed that in it.", stacklevel=2)
+    return ElementTree.tostring(root, encoding="unicode")
+
+
 def _opened(file: Path) -> Any:
     """Upright, and on a white square, since the model would cut off the sides."""
     import vl_convert
@@ -106,9 +122,9 @@ def _opened(file: Path) -> Any:
 
     try:
         is_svg = file.suffix.lower() == ".svg"
-        with Image.open(io.BytesIO(vl_convert.svg_to_png(file.read_text("utf-8"), 3)) if is_svg else file) as opened:
+        with Image.open(io.BytesIO(vl_convert.svg_to_png(_without_links(file), 3)) if is_svg else file) as opened:
             opened.draft("RGB", (512, 512))
             picture = ImageOps.pad(ImageOps.exif_transpose(opened).convert("RGBA"), (256, 256), color=(0, 0, 0, 0))
-    except (OSError, ValueError, Image.DecompressionBombError) as error:
+    except (OSError, ValueError, ElementTree.ParseError, Image.DecompressionBombError) as error:
         raise InputError(f"{file} can't be read as a picture: {error}") from error
     return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")

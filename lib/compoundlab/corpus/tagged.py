@@ -6,7 +6,8 @@ from typing import Any
 
 import polars as pl
 
-from compoundlab.corpus.reading import Passage
+from compoundlab.corpus.passages import Passage
+from compoundlab.corpus.typesetting import plain_letters
 from compoundlab.errors import InputError
 
 # The form has a space before it if the text has. The governor is given by its distance, and a root's is 0.
@@ -20,6 +21,7 @@ _TAGS = {
     "adverb": r"ADV|RB|AV0|RR",
 }
 _OTHER_TAGS = r"DET|DT|AT[01]?$|ART|IN$|II|ADP|APP|PRP|PRO|PP|PR[EF]|CC|KO[NU]|CD|CARD|NUM|AUX|SENT|PUN|\$"
+_ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'"}
 
 
 def word_class(tag: pl.Expr) -> pl.Expr:
@@ -28,10 +30,11 @@ def word_class(tag: pl.Expr) -> pl.Expr:
 
 
 def read_conllu(passage: Passage) -> pl.DataFrame:
-    line, first = pl.col("line"), pl.col("fields").list.get(0)
+    line, first = pl.col("line"), pl.col("fields").list.get(0, null_on_oob=True)
     rows = _lines(passage).filter((line != "") & ~line.str.starts_with("#"))
     is_token = (pl.col("fields").list.len() == 10) & first.str.contains(r"^\d{1,9}([-.]\d+)?$")
-    _refuse(rows.filter(~is_token), passage, "is not a CoNLL-U token, which has a number and nine more columns")
+    cause = 'is not a CoNLL-U token, which has a number and nine more columns. For others, give format="vertical"'
+    _refuse(rows.filter(~is_token), passage, cause)
     rows = rows.filter(~first.str.contains("[-.]"))  # ranges and empty nodes repeat the words
 
     def field(at: int) -> pl.Expr:
@@ -45,6 +48,7 @@ def read_conllu(passage: Passage) -> pl.DataFrame:
     _refuse(outside, passage, "names a head that its sentence doesn't have")
     is_glued = field(9).str.contains("SpaceAfter=No").shift().fill_null(False) & ~starts
     return rows.select(
+        "number",
         form=_spaced(field(1).fill_null("_"), is_glued),
         lemma=field(2),
         tag=pl.coalesce(field(3), field(4)),
@@ -57,10 +61,10 @@ def read_conllu(passage: Passage) -> pl.DataFrame:
 def read_vertical(passage: Passage) -> pl.DataFrame:
     """The first column that isn't all numbers is the word. Tag and lemma are told apart by their content."""
     line, fields = pl.col("line"), pl.col("fields")
-    is_markup = (line == "") | line.str.contains(r"^<[^\t]+>$")
-    is_break = (line == "") | line.str.contains(r"^</?(s|p|text|doc)\b[^\t]*>$")
+    is_markup = (line == "") | line.str.contains(r"^\s*<[^\t ][^\t]*>$|^-DOCSTART-|^# [^\t]* = [^\t]*$")
+    is_break = (line == "") | line.str.contains(r"^\s*</?(s|p|text|doc)\b[^\t]*>$")
     rows = (
-        _lines(passage)
+        _lines(passage, _ENTITIES)
         .with_columns(breaks=is_break.cum_sum(), is_glued=line.str.contains("^<g ?/>").shift(fill_value=False))
         .filter(~is_markup)
     )
@@ -82,6 +86,7 @@ def read_vertical(passage: Passage) -> pl.DataFrame:
     if (rows.select(lemma.str.contains(r".-[a-z]$").mean()).item() or 0) > 0.5:  # Sketch Engine's oil-n
         lemma = lemma.str.replace(r"-[a-z]$", "")
     return rows.select(
+        "number",
         form=_spaced(form, pl.col("is_glued") | form.str.contains(r"^([.,;:!?)]|['’]s|n['’]t)$")),
         lemma=pl.when(~lemma.str.contains(r"^([<(]unknown[>)]|@\w+@|_|)$")).then(lemma),
         tag=tag,
@@ -101,7 +106,7 @@ def tag_text(passages: list[Passage], tagger: str, parse: bool) -> list[pl.DataF
     lines = [
         (" ".join(words), at)
         for at, passage in enumerate(passages)
-        for line in passage.text.split("\n")
+        for line in plain_letters(pl.Series([passage.text])).item().split("\n")
         if (words := line.split())
     ]
     rows: list[list[tuple[Any, ...]]] = [[] for _ in passages]
@@ -131,10 +136,14 @@ def _pipeline(name: str, parse: bool) -> Any:
     return pipeline
 
 
-def _lines(passage: Passage) -> pl.DataFrame:
+def _lines(passage: Passage, entities: dict[str, str] | None = None) -> pl.DataFrame:
+    """Columns stand between tabs or, in a text without any, between spaces."""
     lines = pl.DataFrame({"line": passage.text.split("\n")}).with_row_index("number", passage.line)
     line = pl.col("line").str.strip_chars_end()
-    return lines.with_columns(line, fields=line.str.split("\t").list.eval(pl.element().str.strip_chars()))
+    text = line.str.replace_many(entities) if entities and "&" in passage.text else line
+    if "\t" not in passage.text:
+        return lines.with_columns(line, fields=text.str.extract_all("[^ ]+"))
+    return lines.with_columns(line, fields=text.str.split("\t").list.eval(pl.element().str.strip_chars()))
 
 
 def _spaced(form: pl.Expr, is_glued: pl.Expr) -> pl.Expr:

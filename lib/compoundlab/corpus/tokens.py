@@ -14,8 +14,8 @@ import polars as pl
 from compoundlab.cache import Part, Step, digest, file_hash
 from compoundlab.corpus.encoding import FEATURES, Ints, are_words, encode, runs, type_key
 from compoundlab.corpus.languages import Rules
+from compoundlab.corpus.passages import File, PassedOver
 from compoundlab.corpus.reading import blocks
-from compoundlab.corpus.sources import File
 from compoundlab.errors import InputError
 from compoundlab.progress import tracked
 from compoundlab.workers import Workers, results
@@ -43,10 +43,13 @@ class Tokens:
         size = TAGGER_SHARD if tagger else SHARD
         self.key = digest(state, language.code, tagger, parse, size)
         self._step = Step(work, "tokens", self.key)
-        jobs = (partial(encode, block, language, tagger, parse) for block in blocks(files, size))
+        passed = PassedOver()
+        jobs = (partial(encode, block, language, tagger, parse) for block in blocks(files, size, passed))
         whole = self._step.get("whole")
         if whole is None or not all(map(self._step.has, range(whole["length"][0]))):
-            self._step.offer("whole", whole := self._read(jobs, workers, threads=tagger is None))
+            whole = self._read(jobs, workers, threads=tagger is None) | {"passed": passed}
+            self._step.offer("whole", whole)
+        self.passed = PassedOver(whole["passed"])
         self.types: pl.DataFrame = whole["types"]
         self._length = int(whole["length"][0])
 
@@ -120,6 +123,7 @@ class Span(Tokens):
     def __init__(self, whole: Tokens, first: int, last: int, share: float, work: Path) -> None:
         self._whole, self._years, self._share = whole, (first, last), share
         self.key, self.sha256 = digest(whole.key, first, last, share), whole.sha256
+        self.passed = whole.passed
 
         def survey() -> Part:
             counts = np.zeros(len(whole.types), np.int64)

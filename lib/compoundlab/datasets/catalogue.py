@@ -1,6 +1,7 @@
 """Spaces and compound tables by name or path."""
 
 import re
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -12,12 +13,13 @@ from compoundlab.cache import file_hash
 from compoundlab.datasets.table_files import read_table
 from compoundlab.device import get_device
 from compoundlab.errors import InputError, check_choice, check_whole
-from compoundlab.source import called, with_source
+from compoundlab.source import Source, called, with_source
 from compoundlab.spaces.coverage import cover
 from compoundlab.spaces.files import is_saved_space, read_parts
 from compoundlab.spaces.pipelines import pipeline_folder, read_pipeline
-from compoundlab.spaces.space import KINDS, Space
-from compoundlab.storage import read_header, shipped
+from compoundlab.spaces.space import KINDS, Space, hash_of
+from compoundlab.spaces.vocabulary import TAGS
+from compoundlab.storage import altered, read_header, remember_read, shipped
 from compoundlab.words.german.splitting import find_compounds
 from compoundlab.words.spelling import Language
 from compoundlab.words.tables import COLUMNS, MIN_OCCURRENCES
@@ -57,6 +59,8 @@ def load_space(
     language: str | None = None,
     kind: str | None = None,
     limit: int | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
 ) -> Space:
     """Open a space: words with their vectors.
 
@@ -74,6 +78,10 @@ def load_space(
         "whole-word", "subword" or "contextual".
     limit : int, optional
         Read only the first so many words.
+    encoding : str, optional
+        Of a file of vectors, such as "cp1252" or "utf-16". Default: UTF-8.
+    decimal : str, optional
+        The decimal mark in a file of vectors: "." or ",". Default: the point.
 
     Returns
     -------
@@ -97,23 +105,41 @@ def load_space(
         check_choice("kind of space", kind, KINDS)
     if isinstance(compounds, str | Path) and not _names_space(compounds):
         _existing(compounds)  # before the vectors, which may take minutes
-    space, is_new = _open(source, limit)
+    space, is_new = _open(source, limit, encoding, decimal)
     if limit is not None and limit < len(space):
+        if isinstance(source, str | Path) and not _is_named(source):  # a part must not be saved over the whole
+            call = call.stating(inputs=(remember_read(source, "space"),))
         space = space.subset(torch.arange(limit))
     if kind not in (None, space.kind):
         space = space.changed(kind=kind)
     if language not in (None, space.provenance.get("language")):
         space = space.changed(provenance=space.provenance | {"language": language})
     if compounds is not None:
-        table = compounds if isinstance(compounds, pl.DataFrame) else load_compounds(compounds, language=space.language)
+        table = compounds if isinstance(compounds, pl.DataFrame) else _listed(compounds, space.language)
         return space.changed(call.stating(table), compounds=cover(space, table).spelled_as_in(space))
     if is_new or (language and space.compounds is None):
         return space.changed(call, compounds=_evident_compounds(space))
     return space.changed(call)
 
 
+def _listed(source: str | Path, language: str) -> pl.DataFrame:
+    try:
+        return load_compounds(source, language=language)
+    except InputError as error:
+        if type(error) is not InputError or _names_space(source):
+            raise
+        raise InputError(f"{error} A table's options go to load_compounds, whose result can be passed here.") from error
+
+
 def load_compounds(
-    source: str | Path | Space = DEFAULT_SPACE, min_occurrences: int = MIN_OCCURRENCES, *, language: str | None = None
+    source: str | Path | Space = DEFAULT_SPACE,
+    min_occurrences: int = MIN_OCCURRENCES,
+    *,
+    language: str | None = None,
+    columns: Mapping[str, str | int] | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
 ) -> pl.DataFrame:
     """Get the compounds of a space, or read a table of compounds from a file.
 
@@ -125,6 +151,15 @@ def load_compounds(
         Leave out a space's compounds that are rarer in its corpus. A file's are all kept.
     language : str, optional
         With "de", a file may give a compound as one word, which is then split.
+    columns : dict, optional
+        The file's names for any of modifier, head and compound, such as ``{"modifier": "c1", "head": "c2"}``.
+        Without a header, their numbers from 1.
+    sheet : str or int, optional
+        A workbook's sheet, by its name or its number from 1.
+    encoding : str, optional
+        Of a text file, such as "cp1252" or "utf-16". Default: UTF-8.
+    decimal : str, optional
+        The file's decimal mark: "." or ",".
 
     Returns
     -------
@@ -140,7 +175,8 @@ def load_compounds(
     if not isinstance(source, Space) and not _names_space(source):
         path = _existing(source)
         call = called(load_compounds, locals()).stating(files={"name": path.name, "sha256": file_hash(path)})
-        return with_source(read_table(path, language), call)
+        table = read_table(path, language, columns=columns, sheet=sheet, encoding=encoding, decimal=decimal)
+        return with_source(table, call.stating(inputs=(remember_read(path),)))
     source = space = load_space(source)
     call = called(load_compounds, locals())
     if space.compounds is None:
@@ -154,7 +190,11 @@ def load_compounds(
     )
 
 
-def _open(source: Any, limit: int | None) -> tuple[Space, bool]:
+def is_vector_file(source: str | Path) -> bool:
+    return not _is_named(source) and not is_saved_space(_existing(source))
+
+
+def _open(source: Any, limit: int | None, encoding: str | None, decimal: str | None) -> tuple[Space, bool]:
     """The space, and whether its compounds have yet to be found."""
     if isinstance(source, Space):
         return source, False
@@ -163,26 +203,28 @@ def _open(source: Any, limit: int | None) -> tuple[Space, bool]:
             return _unedited(_embedded, source), False
         if _is_pipeline(source):
             return _unedited(_pipeline, source), False
-        if is_saved_space(_existing(source)):
+        if not is_vector_file(source):
             return read_space(source), False
-    from compoundlab.spaces.vector_files import Collected, read_vectors
+    from compoundlab.spaces.vector_files import Collected, kind_by_name, read_vectors
 
     if isinstance(source, str | Path):
-        endings = [ending.lower() for ending in Path(source).suffixes]
-        name = re.sub(r"(\.(txt|vec|bin|gz|bz2|xz))+$", "", Path(source).name, flags=re.IGNORECASE)
-        found, is_subword = read_vectors(_existing(source), limit), ".vec" in endings
+        name = re.sub(r"(\.(txt|vec|bin|tsv|csv|gz|bz2|xz))+$", "", Path(source).name, flags=re.IGNORECASE)
+        found, kind = read_vectors(_existing(source), limit, encoding, decimal), kind_by_name(Path(source))
     elif hasattr(keyed := getattr(source, "wv", source), "index_to_key"):
-        name, is_subword = "gensim", getattr(keyed, "bucket", 0) > 0
+        name, kind = "gensim", "subword" if getattr(keyed, "bucket", 0) > 0 else "whole-word"
         found = Collected("gensim's vectors", keyed.vector_size)
         found.add([str(key) for key in keyed.index_to_key[:limit]], keyed.vectors[:limit])
     else:
         raise InputError(f"A space comes from a name, a path or gensim's KeyedVectors, not a {type(source).__name__}.")
-    provenance, kind = found.report(), "subword" if is_subword else "whole-word"
-    return Space(list(found.rows), found.matrix, name=name, kind=kind, provenance=provenance, copy=False), True
+    space = Space(list(found.rows), found.matrix, name=name, kind=kind, provenance=found.report(), copy=False)
+    return space.changed(Source().stating(inputs=tuple(map(remember_read, found.files)))), True
 
 
 def _evident_compounds(space: Space) -> pl.DataFrame | None:
-    """Outside German, the words in lower case that are two others joined by an underscore, a hyphen or a space."""
+    """Outside German, the words in lower case that are two others joined by an underscore, a hyphen or a space.
+
+    One that ends in a word class, as tea_noun does, is a tagged word.
+    """
     if space.language == "de":
         found = find_compounds(space.words)
     else:
@@ -191,6 +233,7 @@ def _evident_compounds(space: Space) -> pl.DataFrame | None:
         pattern = "[-_ ]".join(rf"(?<{side}>[^\W\d_\p{{Lu}}]{{2,}})" for side in sides)
         parts = pl.col("compound").str.extract_groups(f"^{pattern}$")
         found = words.filter(words.str.contains("[-_ ]")).to_frame().with_columns(parts=parts).unnest("parts")
+        found = found.filter(~pl.col(sides[1]).is_in(TAGS))
         found = found.filter(pl.all_horizontal(pl.col("modifier", "head").is_in(words.implode()))).select(COLUMNS)
     return found if len(found) else None
 
@@ -203,7 +246,11 @@ def _existing(source: str | Path) -> Path:
 
 
 def _names_space(source: str | Path) -> bool:
-    return source in embedded_spaces() or str(source).endswith(".space") or _is_pipeline(source)
+    return str(source).endswith(".space") or _is_named(source)
+
+
+def _is_named(source: str | Path) -> bool:
+    return source in embedded_spaces() or _is_pipeline(source)
 
 
 def _is_pipeline(source: str | Path) -> bool:
@@ -212,6 +259,28 @@ def _is_pipeline(source: str | Path) -> bool:
 
 def read_space(path: str | Path) -> Space:
     parts, header = read_parts(path)
+    if "crc32" in header:  # which has been checked
+        return _assembled(parts, header)
+    try:
+        if "vectors" in parts and not _fits_fingerprint(parts, header["fingerprint"]):
+            raise altered(path)
+        space = _assembled(parts, header)
+        if space.is_sparse and space._hash() != header["fingerprint"]:
+            raise altered(path)
+    except (LookupError, TypeError, ValueError, pl.exceptions.PolarsError) as error:
+        raise altered(path) from error
+    return space
+
+
+def _fits_fingerprint(parts: dict[str, Any], fingerprint: str) -> bool:
+    """For a file without a checksum. A float32 space's hash may be from before scaling, so that only lengths tell."""
+    vectors = parts["vectors"]
+    if vectors.dtype == torch.float32 and ((vectors.norm(dim=1) - 1).abs() < 1e-5).all():
+        return True
+    return hash_of(parts["words"]["word"].to_list(), vectors) == fingerprint
+
+
+def _assembled(parts: dict[str, Any], header: dict[str, Any]) -> Space:
     words = parts["words"]["word"].to_list()
     about = {name: header[name] for name in ("name", "kind", "provenance", "fingerprint")}
     about |= {"lexicon": parts["words"] if parts["words"].width > 1 else None, "compounds": parts.get("compounds")}
@@ -238,7 +307,7 @@ def _fingerprints() -> dict[str, str]:
 
 @cache
 def _embedded(name: str, device: torch.device) -> Space:
-    return read_space(shipped("data") / f"{name}.space")
+    return _assembled(*read_parts(shipped("data") / f"{name}.space"))
 
 
 @lru_cache(maxsize=2)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from compoundlab.datasets.column_types import typed
 from compoundlab.words.tables import check_table
 
 PARTS = ("train", "dev", "test")
@@ -62,16 +63,18 @@ def farahmand(text: str) -> pl.DataFrame:
 
 
 def ladec(text: str) -> pl.DataFrame:
-    """The rightly parsed compounds, rated from 0 to 100."""
+    """The rightly parsed compounds, rated from 0 to 100, and all other columns under LADEC's names."""
     table = pl.read_csv(io.StringIO(text), infer_schema=False).filter(correctParse="yes")
     ratings = {"modifier_rating": "ratingC1", "head_rating": "ratingC2", "compound_rating": "ratingcmp"}
-    return table.select(
+    others = table.drop("c1", "c2", "stim", "isPlural", *ratings.values())
+    ours = table.select(
         modifier="c1",
         head="c2",
         compound="stim",
         **{name: pl.col(column).cast(float) for name, column in ratings.items()},
         is_plural=pl.col("isPlural") == "1",
     )
+    return ours.hstack(others.with_columns(typed(others, ".", None, [])))
 
 
 def brysbaert(text: str) -> pl.DataFrame:

@@ -1,5 +1,8 @@
 """Tables of compositionality ratings: public ones, the user's own, and automatic labels from WordNet."""
 
+import re
+import warnings
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -8,6 +11,7 @@ from typing import Any
 import polars as pl
 
 from compoundlab.datasets.catalogue import load_compounds
+from compoundlab.datasets.column_types import as_ratings, check_decimal, readings
 from compoundlab.datasets.gold import GOLD_SETS, load_gold
 from compoundlab.errors import InputError, check_choice
 from compoundlab.source import called, with_source
@@ -32,6 +36,10 @@ def load_ratings(
     rated_by: str | None = None,
     language: str | None = None,
     or_automatic: bool = False,
+    columns: Mapping[str, str | int] | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
 ) -> pl.DataFrame:
     """Get ratings of how literal compounds are. Rows of one compound, such as one for each judge, are averaged.
 
@@ -51,11 +59,20 @@ def load_ratings(
         With "de", a file may give a compound as one word.
     or_automatic : bool
         Take automatic labels if the gold set can't be downloaded.
+    columns : dict, optional
+        A file's columns with the words, such as ``{"modifier": "Word A", "head": "Word B"}``.
+    sheet : str or int, optional
+        A workbook's sheet, by its name or its number from 1.
+    encoding : str, optional
+        Of a text file, such as "cp1252" or "utf-16". Default: UTF-8.
+    decimal : str, optional
+        The decimal mark, "." or ",". It is needed where the numbers don't show it.
 
     Returns
     -------
     DataFrame
-        The compounds with rated_by, and any of modifier_rating, head_rating and compound_rating.
+        The compounds with rated_by, and any of modifier_rating, head_rating and compound_rating. Other columns
+        stay, but are empty where the rows of one compound differ in them.
 
     Examples
     --------
@@ -64,6 +81,11 @@ def load_ratings(
     1.66
     """
     call = called(load_ratings, locals())
+    check_decimal(decimal)
+    of_file: dict[str, Any] = {"columns": columns, "sheet": sheet, "encoding": encoding}
+    is_set = isinstance(source, str) and source in ("wordnet", *GOLD_SETS)
+    if (is_set or isinstance(source, pl.DataFrame)) and any(value is not None for value in of_file.values()):
+        raise InputError("columns, sheet and encoding say how to read a file, and these ratings come from none.")
     if isinstance(source, pl.DataFrame):
         table, credit = check_table(source), "your table"
     elif not isinstance(source, str | Path):
@@ -80,38 +102,64 @@ def load_ratings(
             print(f"{error}\nUntil then, {AUTOMATIC}, stand in.")
             table, credit = _stand_in(), AUTOMATIC
     elif Path(source).expanduser().is_file():
-        table, credit = load_compounds(source, 0, language=language), Path(source).name
-        call = call.stating(table)
+        with warnings.catch_warnings():
+            for name in filter(None, (modifier, head, compound)):  # as ratings, these leave no doubt
+                warnings.filterwarnings("ignore", f".*In the column {re.escape(name)}, the mark")
+            table = load_compounds(source, 0, language=language, decimal=decimal, **of_file)
+        call, credit = call.stating(table), Path(source).name
     else:
         raise InputError(f"{source} is neither a file nor a set of ratings ({', '.join(RATED)}, wordnet).")
 
     named = {"modifier": modifier, "head": head, "compound": compound}
-    columns = {side: name or f"{side}_rating" for side, name in named.items() if name or f"{side}_rating" in table}
-    numbers = [name for name, kind in table.schema.items() if kind.is_numeric()]
+    rated = {side: name or f"{side}_rating" for side, name in named.items() if name or f"{side}_rating" in table}
+    numbers = [column.name for column in table if _has_numbers(column)]
     which = InputError(
         "Say which columns hold the ratings: compound='…' for that of the whole, modifier='…' and head='…' for the "
         f"parts. Those with numbers are: {', '.join(numbers) or 'none'}."
     )
-    if any(name.lower() in COLUMNS for name in columns.values()):
+    if any(name.lower() in COLUMNS for name in rated.values()):
         raise which
-    table = table.with_columns(_numbers(table, name).alias(f"{side}_rating") for side, name in columns.items())
+    given = {f"{side}_rating": _numbers(table, name, decimal, credit) for side, name in rated.items()}
+    given |= {column.name: column for column in given.values() if column.name not in given}
+    table = table.with_columns(**given)
     if not rated_sides(table):
         raise which
-    table = one_row_each(table, [f"{side}_rating" for side in columns])
-    if rated_by or "rated_by" not in table:
+    rows, (table, emptied) = len(table), _averaged(table, list(given))
+    if emptied and not is_set:
+        warnings.warn(
+            f"{credit}: {rows:,} rows are averaged into {len(table):,}. Where those of a compound differ in "
+            f"{', '.join(emptied)}, the cell is left empty.",
+            stacklevel=2,
+        )
+    if rated_by or "rated_by" not in table or "rated_by" in emptied:
         table = table.with_columns(rated_by=pl.lit(rated_by or credit))
     return with_source(table, call)
 
 
-def _numbers(table: pl.DataFrame, name: str) -> pl.Series:
-    alike = [own for own in table.columns if own.strip().casefold() == name.strip().casefold()]
+def _has_numbers(column: pl.Series) -> bool:
+    return column.dtype.is_numeric() or (column.dtype == pl.String and column.count() > 0 and bool(readings(column)))
+
+
+def _numbers(table: pl.DataFrame, name: str, decimal: str | None, where: str) -> pl.Series:
+    alike = [own for own in table.columns if own.casefold().split() == name.casefold().split()]
     name = alike[0] if len(alike) == 1 else name
     check_choice("column", name, table.columns)
     column = table[name]
-    if column.dtype != pl.Null and not column.dtype.is_numeric():
-        odd = column.filter(column.cast(str).str.replace(",", ".").cast(float, strict=False).is_null()).drop_nulls()
-        raise InputError(f"The column {name} holds text{f', such as {odd[0]!r}' if len(odd) else ''}, and not numbers.")
+    if column.dtype in (pl.String, pl.Categorical, pl.Enum):
+        column = as_ratings(column.cast(pl.String).str.strip_chars(), decimal, where)
+    elif column.dtype != pl.Null and not column.dtype.is_numeric():
+        raise InputError(f"{where}: The column {name} holds {column.dtype}, and not numbers.")
     return column.cast(float).fill_nan(None)
+
+
+def _averaged(table: pl.DataFrame, ratings: list[str]) -> tuple[pl.DataFrame, list[str]]:
+    """One row for each compound, without what only some of its rows say, and the columns that had such cells."""
+    key = spelling_key(*COLUMNS)
+    others = [name for name, kind in table.schema.items() if name not in (*COLUMNS, *ratings) and kind != pl.Object]
+    counts = table.filter(key.is_duplicated()).group_by(key).agg(pl.col(others).n_unique())
+    emptied = [name for name in others if (counts[name] > 1).any()]
+    agreed = (pl.when(pl.col(name).n_unique().over(key) == 1).then(name) for name in emptied)
+    return one_row_each(table.with_columns(agreed), ratings), emptied
 
 
 def one_row_each(table: pl.DataFrame, averaged: list[str]) -> pl.DataFrame:

@@ -1,170 +1,219 @@
 """Reading compound tables: delimited text, workbooks and Parquet."""
 
-import csv
-import io
-import re
-from collections.abc import Sequence
-from itertools import compress
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
 from pathlib import Path
 
 import polars as pl
 
+from compoundlab.datasets import headers
+from compoundlab.datasets.column_types import MISSING, check_decimal, readings, typed
+from compoundlab.datasets.delimited import TOP, Row, read_rows
+from compoundlab.datasets.headers import ADVICE, Columns
+from compoundlab.datasets.workbooks import Number, Sheets, open_sheets
 from compoundlab.errors import InputError
 from compoundlab.words.german.splitting import split_compound
 from compoundlab.words.spelling import Language, pieces
 from compoundlab.words.tables import COLUMNS, check_table
 
 MAX_BYTES = 200_000_000
-_ALIASES = {"w1": "modifier", "w2": "head", "modifier1(|modifier2)": "modifier"}
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-_MISSING = ("NA", "N/A", "n/a", "#N/A", "-")  # among numbers
+_BATCH = 50_000  # cells that are held as Python's strings at a time
 
 
-def read_table(path: Path, language: str | None = None) -> pl.DataFrame:
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path} is larger than {MAX_BYTES // 10**6} MB, the limit for a compound table.")
-    given = pl.DataFrame()
-    if path.suffix.lower() == ".parquet":
-        names, rows, given = _parquet(path)
-    else:
-        names, rows = _header_and_rows(_workbook(path) if path.suffix.lower() in _WORKBOOKS else _text(path), path)
-    is_row = [not re.fullmatch(r"\**", "".join(cells)) for _, cells in rows]  # GermaNet rules off its header
-    records = [_record(names, cells, f"{path}, line {line}", language) for line, cells in compress(rows, is_row)]
-    if not records:
-        raise InputError(f"{path} has no compounds.")
-    table = pl.DataFrame(records, schema=dict.fromkeys([*COLUMNS, *filter(None, names)], pl.String))
-    table = table.with_columns(pl.col(COLUMNS).str.normalize("NFC"))
-    table = table.with_columns(_typed(table[name]) for name in table.columns[len(COLUMNS) :])
-    return check_table(table.with_columns(column.filter(is_row) for column in given))
+def read_table(
+    path: Path,
+    language: str | None = None,
+    *,
+    columns: Columns | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+) -> pl.DataFrame:
+    """The file's compounds, with a warning of whatever was passed over."""
+    check_decimal(decimal)
+    reader = _Reader(path, language, headers.check_columns(columns))
+    table = reader.read(sheet, encoding)
+    numbers = [readings(table[name], ".")["."] for name in reader.numbers]
+    numbers += typed([table[name] for name in reader.untyped], decimal, reader.usual_mark, reader.notes)
+    for note in reader.notes:
+        warnings.warn(f"{path}: {note}", stacklevel=3)
+    return table.with_columns(numbers)
 
 
-def _text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it as CSV UTF-8.") from error
+def read_as_written(path: Path) -> pl.DataFrame:
+    """The same table with its numbers left as text, as labels need them."""
+    return _Reader(path, None, {}).read(None, None)
 
 
-def _workbook(path: Path) -> str:
-    """The one sheet that has anything on it, as text between tabs."""
-    import fastexcel
+@dataclass
+class _Reader:
+    path: Path
+    language: str | None
+    columns: Columns
+    notes: list[str] = field(default_factory=list)
+    numbers: list[str] = field(default_factory=list)  # columns that a workbook holds as numbers
+    untyped: list[str] = field(default_factory=list)  # columns of a format that has no types
+    usual_mark: str | None = None
 
-    try:
-        book = fastexcel.read_excel(path)
-        sheets = {
-            name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string") for name in book.sheet_names
+    def read(self, sheet: str | int | None, encoding: str | None) -> pl.DataFrame:
+        path = self.path
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path} is larger than {MAX_BYTES // 10**6} MB, the limit for a compound table.")
+        with path.open("rb") as file:
+            start, ending = file.read(4), path.suffix.lower()
+        is_parquet = start == b"PAR1" or ending == ".parquet"
+        if not is_parquet and (start in (b"PK\3\4", b"\xd0\xcf\x11\xe0") or ending in (".xlsx", ".xlsm", ".ods")):
+            with open_sheets(path) as sheets:
+                table, texts = self._table(self._sheet(sheets, sheet), is_sheet=True)
+            self.numbers = [name for name in table.columns[len(COLUMNS) :] if name not in texts and table[name].count()]
+            return table
+        if sheet is not None:
+            raise InputError(f"{path} is no workbook, so it has no sheet {sheet!r}.")
+        if is_parquet:
+            return self._parquet()
+        divider, rows = read_rows(path, encoding, self._shows_header, self.notes)
+        table, _ = self._table(rows)
+        self.untyped, self.usual_mark = table.columns[len(COLUMNS) :], "." if divider == "," else None
+        return table
+
+    def _shows_header(self, top: list[Row], divider: str) -> bool:
+        at = headers.header_at(top, self.columns)
+        return at is not None and (divider != " " or len(headers.roles(top[at][1], self.columns)) > 1)
+
+    def _sheet(self, sheets: Sheets, sheet: str | int | None) -> Iterator[Row]:
+        listed = f"{self.path} has the sheets {', '.join(sheets)}"
+        if sheet is not None:
+            numbered = {str(number): rows for number, rows in enumerate(sheets.values(), 1)}
+            if not (rows := (isinstance(sheet, str) and sheets.get(sheet)) or numbered.get(str(sheet))):
+                raise InputError(f"{listed}, and no sheet {sheet!r}.")
+            return rows()
+        tops = {name: top for name, rows in sheets.items() if (top := list(islice(rows(), TOP)))}
+        if len(tops) < 2:
+            return chain.from_iterable(sheets[name]() for name in tops)
+        headed = {
+            name: top[at:] for name, top in tops.items() if (at := headers.header_at(top, self.columns)) is not None
         }
-        filled = {name: sheet.to_polars() for name, sheet in sheets.items() if sheet.height}
-    except fastexcel.FastExcelError as error:
-        raise InputError(f"{path} is not a workbook that can be read, or it is cut off.") from error
-    if len(filled) > 1:
-        filled = {name: cells for name, cells in filled.items() if any(map(_is_header, cells.head(10).rows()))}
-        if len(filled) != 1:
-            raise InputError(f"{path} has the sheets {', '.join(sheets)}. Save the one with the compounds by itself.")
-    rows = (row for cells in filled.values() for row in cells.rows())
-    return "\n".join("\t".join(" ".join((cell or "").split()) for cell in row) + "\t" for row in rows)
+        if len(headed) != 1 or self._may_be_legend(*headed.values()):
+            raise InputError(f"{listed}. Name the one with the compounds: sheet=….")
+        [name] = headed
+        others = [other for other in tops if other != name]
+        self.notes.append(f"Only the sheet {name} is read, and not {', '.join(others)}. Choose another with sheet=.")
+        return sheets[name]()
 
+    def _may_be_legend(self, rows: list[Row]) -> bool:
+        """A legend has "compound" in a cell too, with words beside it and no numbers below."""
+        (_, header), *below = rows
+        has_numbers = any(isinstance(cell, Number) for _, cells in below for cell in cells)
+        return not (self.columns or has_numbers) and len(headers.roles(header, {})) == 1 < sum(map(bool, header))
 
-def _parquet(path: Path) -> tuple[list[str], list[tuple[int, list[str]]], pl.DataFrame]:
-    """The columns of words, and the others, which keep their types."""
-    try:
-        table = pl.read_parquet(path, glob=False)
-    except pl.exceptions.PolarsError as error:
-        raise InputError(f"{path} is not a Parquet file, or it is cut off.") from error
-    words = [name for name in table.columns if _name(name) in COLUMNS]
-    if not _is_header(words):
-        raise InputError(f"{path} has neither modifier and head nor compound. Its columns: {', '.join(table.columns)}.")
-    cells = table.select(pl.col(words).cast(pl.String).fill_null("").str.strip_chars()).rows()
-    return _names(words, path), list(enumerate(map(list, cells), 1)), table.drop(words)
-
-
-def _name(cell: str) -> str:
-    lower = cell.strip().lower()
-    return _ALIASES.get(lower, lower if lower in COLUMNS else cell)
-
-
-def _is_header(cells: Sequence[str | None]) -> bool:
-    names = {_name(cell or "") for cell in cells}
-    return {"modifier", "head"} <= names or "compound" in names
-
-
-def _names(cells: list[str], path: Path) -> list[str]:
-    names = list(map(_name, cells))
-    if repeated := {name for name in names if name and names.count(name) > 1}:
-        raise InputError(f"{path} has more than one {repeated.pop()} column: {', '.join(cells)}.")
-    return names
-
-
-def _header_and_rows(text: str, path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
-    """The column names, and the numbered rows below them. Title rows may stand above the header."""
-    top = [line for line in text[:100_000].split("\n") if line.strip()][:10]
-    for delimiter in sorted("\t;,", key=lambda mark: -sum(mark in line for line in top)):
-        for at, (_, cells) in enumerate(_rows("\n".join(top), delimiter, path)):
-            if _is_header(cells):
-                return _names(cells, path), _rows(text, delimiter, path)[at + 1 :]
-    # Without a header: modifier, head, compound, as in Dima's sets.
-    delimiter = next((mark for mark in "\t;," if any(mark in line for line in top)), " ")
-    rows = _rows(text, delimiter, path)
-    if all(not any(cells[1:]) for _, cells in rows):
-        return ["compound"], rows
-    for _, cells in rows[:2]:
-        head, compound, *_ = (cell.casefold() for cell in (*cells[1:], "", ""))
-        if not any(map(str.isalpha, head)) or (compound and head[:2] not in compound):
-            line, first = rows[0]
-            raise InputError(
-                f"{path}, line {line} is not a header with modifier and head, nor do the rows give modifier, "
-                f"head and compound in that order: {', '.join(filter(None, first))}. "
-                "Name two columns “modifier” and “head”, or one “compound”."
-            )
-    return list(COLUMNS), rows
-
-
-def _rows(text: str, delimiter: str, path: Path) -> list[tuple[int, list[str]]]:
-    if delimiter in "\t ":  # a quote may be part of a word here, unless a pair encloses the whole field
-        bare = re.sub(r'(?<![^\s])"([^"\t\n]+)"(?![^\s])', r"\1", text)
-        numbered = list(enumerate((line.split(delimiter.strip(" ") or None) for line in bare.split("\n")), 1))
-    else:
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    def _parquet(self) -> pl.DataFrame:
+        """The columns other than those of words keep their types."""
         try:
-            numbered = [(reader.line_num, cells) for cells in reader]
-        except csv.Error as error:
-            raise InputError(f"{path}, line {reader.line_num}: {error}. Is a quote left open?") from error
-    stripped = ((line, [cell.strip() for cell in cells]) for line, cells in numbered)
-    return [(line, cells) for line, cells in stripped if any(cells)]
+            table = pl.read_parquet(self.path, glob=False)
+        except pl.exceptions.PolarsError as error:
+            raise InputError(f"{self.path} is not a Parquet file, or it is cut off.") from error
+        if not headers.roles(table.columns, self.columns):
+            raise InputError(f"{self.path} has the columns {', '.join(table.columns)}. {ADVICE}")
+        names = headers.names_of(table.columns, self.columns, str(self.path))
+        table.columns = [name or _unnamed(at) for at, name in enumerate(names)]
+        words = [name for name in COLUMNS if name in table]
+        if any(table[name].dtype.is_nested() for name in words):
+            raise InputError(f"{self.path} must have one word in each cell of {' and '.join(words)}.")
+        table = table.with_columns(pl.col(words).cast(pl.String).fill_null("").str.strip_chars())
+        is_row = pl.concat_str(words).str.strip_chars("*") != ""
+        if wordless := len(table) - len(table := table.filter(is_row)):
+            self.notes.append(f"Rows passed over for having no words: {wordless:,}.")
+        found, _ = self._gathered(words, enumerate(map(list, table.select(words).iter_rows()), 1))
+        return found.hstack(table.drop(words))
+
+    def _table(self, rows: Iterator[Row], is_sheet: bool = False) -> tuple[pl.DataFrame, set[str]]:
+        if not (top := list(islice(rows, 2 * TOP))):
+            raise InputError(f"{self.path} has no compounds.")
+        passed: list[Row] = []
+        if (at := headers.header_at(top[:TOP], self.columns)) is None:
+            names = headers.names_without_header(top, self.columns, str(self.path), self.notes)
+            body: Iterable[Row] = chain(top, rows)
+        else:
+            header = top[at][1]
+            names = headers.names_of(header, self.columns, str(self.path))
+            start = at + 1 + headers.descriptions(names, top[at + 1 :])
+            passed += top[:at] + top[at + 1 : start]
+            body = _without(header, chain(top[start:], rows), passed)
+        is_open = is_sheet or (at is None and bool(self.columns))
+        found = self._gathered(names, body, is_open)
+        if passed:
+            shown = (f"line {line} ({' '.join(filter(None, cells))[:60]})" for line, cells in passed[:5])
+            self.notes.append(f"Rows passed over as titles or headers: {len(passed):,}. See {', '.join(shown)}.")
+        return found
+
+    def _gathered(self, names: list[str], rows: Iterable[Row], is_open: bool = False) -> tuple[pl.DataFrame, set[str]]:
+        """The rows as a table of text, and the columns that have other cells than a workbook's numbers.
+
+        If the table ``is_open``, a row may have cells beyond the last name.
+        """
+        parts, texts = [pl.DataFrame(schema=dict.fromkeys([*COLUMNS, *filter(None, names)], pl.String))], set[str]()
+        records, size = list[dict[str, str]](), 0
+        for line, cells in rows:
+            if not is_open and any(cells[len(names) :]):
+                raise InputError(
+                    f"{self.path}, line {line} has {len(cells)} fields, and the columns are {', '.join(names)}."
+                )
+            record = {(at < len(names) and names[at]) or _unnamed(at): cell for at, cell in enumerate(cells) if cell}
+            if is_open:
+                texts.update(name for name, cell in record.items() if type(cell) is str and cell not in MISSING)
+            records.append(self._with_words(record, line))
+            if (size := size + len(record)) >= _BATCH:
+                parts.append(_frame(records))
+                records, size = [], 0
+        if (table := pl.concat([*parts, _frame(records)], how="diagonal")).is_empty():
+            raise InputError(f"{self.path} has no compounds.")
+        for side in COLUMNS[:2]:
+            if table[side].str.contains(r"^[-+]?[\d.,]+$").all():
+                raise InputError(
+                    f"{self.path} has only numbers as its {side}s, such as {table[side][0]}. If they are ratings, "
+                    f"call their column {side}_rating. {ADVICE}"
+                )
+        return table, texts
+
+    def _with_words(self, record: dict[str, str], line: int) -> dict[str, str]:
+        if any("\n" in record.get(name, "") for name in COLUMNS):
+            raise InputError(f"{self.path}, line {line} has a word that runs over several lines. Is a quote left open?")
+        if "modifier" not in record or "head" not in record:
+            word = record.get("compound", "")
+            parts = (split_compound(word) or ()) if self.language == "de" else pieces(word)
+            if len(parts) != 2:
+                cause = (
+                    f"The splitter finds none in “{word}”."
+                    if self.language == "de"
+                    else f'Or write “{word}” as two words. German compounds are split if you pass language="de".'
+                )
+                advice = (
+                    f"{self.path}, line {line} names no modifier and head. Give them in columns of those names, "
+                    "or name yours in columns=."
+                )
+                raise InputError(advice + f" {cause}" * bool(word))
+            record["modifier"], record["head"] = Language(self.language or "en").in_order(*parts)
+        if "|" in (modifier := record["modifier"]):  # of GermaNet's alternatives, Tanz|tanzen, the noun is taken
+            record["modifier"] = min(modifier.split("|"), key=lambda option: not option[:1].isupper()) or modifier
+        return record
 
 
-def _record(names: list[str], cells: list[str], where: str, language: str | None) -> dict[str, str]:
-    if any(cells[len(names) :]):
-        raise InputError(f"{where} has {len(cells)} fields, and the columns are {', '.join(names)}.")
-    record = {name: cell for name, cell in zip(names, cells, strict=False) if name and cell}
-    if any("\n" in record.get(name, "") for name in COLUMNS):
-        raise InputError(f"{where} ends a word that runs over several lines. Is a quote left open?")
-    if "modifier" not in record or "head" not in record:
-        word = record.get("compound", "")
-        parts = (split_compound(word) or ()) if language == "de" else pieces(word)
-        if len(parts) != 2:
-            cause = (
-                f"The splitter finds none in “{word}”."
-                if language == "de"
-                else f'Or write “{word}” as two words. German compounds are split if you pass language="de".'
-            )
-            advice = f"{where} names no modifier and head. Give them in columns of those names."
-            raise InputError(advice + f" {cause}" * bool(word))
-        record["modifier"], record["head"] = Language(language or "en").in_order(*parts)
-    # Of GermaNet's alternatives, Tanz|tanzen, the noun is taken.
-    record["modifier"] = min(record["modifier"].split("|"), key=lambda option: not option[:1].isupper()) or "|"
-    return record
+def _without(header: list[str], rows: Iterable[Row], passed: list[Row]) -> Iterator[Row]:
+    """Files that were joined have their header again, perhaps after a byte-order mark."""
+    for line, cells in rows:
+        if cells[1:] == header[1:] and cells[0].lstrip("\ufeff") == header[0]:
+            passed.append((line, cells))
+        else:
+            yield line, cells
 
 
-def _typed(column: pl.Series) -> pl.Series:
-    """The column as numbers if it holds nothing else but gaps. A decimal comma counts unless it may mark 1,000s."""
-    if column.drop_nulls().is_in(_MISSING).not_().any():
-        bare = column.set(column.is_in(_MISSING).fill_null(False), None)
-        if bare.null_count() > column.null_count() and (numbers := _typed(bare)).dtype.is_numeric():
-            return numbers
-    commas = column.drop_nulls().str.extract(r"^-?\d+,(\d+)$").drop_nulls()
-    text = column.str.replace(",", ".", literal=True) if (commas.str.len_chars() != 3).any() else column
-    for number in (pl.Int64, pl.Float64):
-        if (cast := text.cast(number, strict=False)).null_count() == column.null_count():
-            return cast
-    return column
+def _frame(records: list[dict[str, str]]) -> pl.DataFrame:
+    names = dict.fromkeys(chain(COLUMNS, *records))
+    table = pl.DataFrame([pl.Series(name, [record.get(name) for record in records], pl.String) for name in names])
+    return check_table(table.with_columns(pl.col(COLUMNS).str.normalize("NFC")))
+
+
+def _unnamed(at: int) -> str:
+    return f"column_{at + 1}"

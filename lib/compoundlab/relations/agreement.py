@@ -11,6 +11,10 @@ from compoundlab.relations import measures
 from compoundlab.relations.pairs import labelled_table, labels_of, sides, words_of
 from compoundlab.source import called
 from compoundlab.stats import interval
+from compoundlab.words.tables import compound_key
+
+_PAIR = ["modifier", "head"]
+_KEY = [*_PAIR, "form"]
 
 
 def agreement(first: str | Path | pl.DataFrame, second: str | Path | pl.DataFrame, label: str = "relation") -> Result:
@@ -39,13 +43,18 @@ def agreement(first: str | Path | pl.DataFrame, second: str | Path | pl.DataFram
     """
     source, tables, names = called(agreement, locals()), [], []
     sources = {"first": labelled_table(first), "second": labelled_table(second)}
-    for name, table in sources.items():
-        own = words_of(table).with_columns(labels_of(table, label).cast(pl.String).alias(name)).drop_nulls().unique()
-        if twice := own.filter(pl.struct("modifier", "head").is_duplicated()).sort("modifier", "head").rows():
-            raise InputError(f"The {name} table gives “{' '.join(twice[0][:2])}” more than one {label}.")
+    spelled = [_spelled(table) for table in sources.values()]
+    for (name, table), words, others in zip(sources.items(), spelled, reversed(spelled), strict=True):
+        own = _keyed(words, others).with_columns(_as_text(labels_of(table, label)).alias(name))
+        own = own.drop_nulls(name).unique([*_KEY, name], keep="first")
+        if twice := own.filter(pl.struct(_KEY).is_duplicated()).sort(_KEY).rows():
+            modifier, head, compound, *_ = twice[0]
+            raise InputError(f"The {name} table gives “{compound or f'{modifier} {head}'}” more than one {label}.")
         tables.append(own)
         names.append(str(table["annotator"][0]) if "annotator" in table and len(table) else f"the {name}")
-    both = tables[0].join(tables[1], ["modifier", "head"]).sort("head", "modifier")
+    both = tables[0].join(tables[1], _KEY).sort("head", "modifier", "form")
+    compound = pl.coalesce("compound", "compound_right", pl.concat_str(_PAIR, separator="_"))
+    both = both.select(*_PAIR, *[compound] * any("compound" in table for table in sources.values()), *sources)
     given = pl.concat([both["first"], both["second"]])
     if len(labels := given.unique().sort()) < 2:
         raise InputError(
@@ -84,3 +93,27 @@ def agreement(first: str | Path | pl.DataFrame, second: str | Path | pl.DataFram
     return scoreboard(
         table, "Cohen's κ", about, "kappa", source.stating(*sources.values()), summary=summary, disagreements=different
     )
+
+
+def _spelled(table: pl.DataFrame) -> pl.DataFrame:
+    """The words, and the compound and its form where the table says more than modifier_head."""
+    words = words_of(table).with_columns(compound=table.get_column("compound", default=None))
+    compound = pl.col("compound").cast(pl.String)
+    words = words.with_columns(pl.when(compound != pl.concat_str(_PAIR, separator="_")).then(compound))
+    return words.with_columns(
+        form=pl.Series([row[2] and compound_key(*row)[2] for row in words.rows()], dtype=pl.String)
+    )
+
+
+def _keyed(words: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
+    """A bare pair stands for the compound that the other table makes of it, if that is only one."""
+    only = others.select(_KEY).unique().filter(pl.struct(_PAIR).is_unique())
+    plain = pl.Series([compound_key(m, h, m + h)[2] for m, h in words.select(_PAIR).rows()], dtype=pl.String)
+    found = words.join(only, _PAIR, "left", maintain_order="left")
+    return found.with_columns(pl.coalesce("form", "form_right", plain)).drop("form_right")
+
+
+def _as_text(labels: pl.Series) -> pl.Series:
+    """In a column of floats, the code 1 has become 1.0."""
+    text = labels.cast(pl.String)
+    return text.str.strip_suffix(".0") if labels.dtype.is_float() else text

@@ -13,11 +13,12 @@ from compoundlab.errors import InputError, check_choice
 from compoundlab.relations.inventories import Inventory
 from compoundlab.source import called, with_source
 from compoundlab.storage import FORMAT_VERSIONS, atomic, check_version, shipped
+from compoundlab.words.tables import compound_key
 
 ENDING = ".labels"
 EMBEDDED = "de-model-labelled"
 MAX_BYTES = 50_000_000
-Decisions = dict[tuple[str, str], dict[str, Any]]
+Decisions = dict[tuple[str, str, str], dict[str, Any]]
 _SCHEMA = {
     **dict.fromkeys(("modifier", "head", "compound", "relation", "preposition"), pl.String),
     "marks": pl.List(pl.String),
@@ -111,9 +112,9 @@ class Annotation:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         # The file is read again, so that what was decided in another window is kept.
         with FileLock(self.path.with_name(f".{self.path.name}.lock"), timeout=10):
-            decisions = self._stored() | {(modifier, head): record}
+            decisions = self._stored() | {(key := compound_key(modifier, head, compound)): record}
             if relation is None:
-                del decisions[modifier, head]
+                del decisions[key]
             header = {"format": "labels", "version": FORMAT_VERSIONS["labels"], "annotator": self.annotator}
             content = header | {"inventory": asdict(inventory), "decisions": list(decisions.values())}
             with atomic(self.path) as temporary:
@@ -141,7 +142,9 @@ def _read(path: Path) -> tuple[str, Inventory, Decisions]:
     try:
         content = json.loads(path.read_bytes())
         check_version(path, content, "labels")
-        decisions = {(record["modifier"], record["head"]): record for record in content["decisions"]}
+        decisions = {
+            compound_key(own["modifier"], own["head"], own["compound"] or ""): own for own in content["decisions"]
+        }
         return content["annotator"], Inventory(**content["inventory"]), decisions
     except InputError:
         raise

@@ -7,9 +7,10 @@ import polars as pl
 from compoundlab.datasets.catalogue import load_compounds
 from compoundlab.datasets.gold import load_gold
 from compoundlab.datasets.splits import SPLIT_KINDS, Split, make_split
+from compoundlab.datasets.table_files import read_as_written
 from compoundlab.errors import InputError, check_choice
 from compoundlab.relations.annotation import is_labels_file, load_labels
-from compoundlab.source import Source, called, with_source
+from compoundlab.source import Source, called, source_of, with_source
 from compoundlab.words.derived import from_wordnet
 
 Labelled = str | Path | pl.DataFrame | Split
@@ -116,4 +117,7 @@ def labelled_table(source: str | Path | pl.DataFrame, by: str = "random") -> pl.
         return load_labels(source)
     if not Path(source).expanduser().is_file():
         raise InputError(f"{source} is neither a file nor one of {', '.join(COMPOUND_SETS + WORD_SETS)}.")
-    return load_compounds(source)
+    table = load_compounds(source)
+    if any(kind.is_numeric() for kind in table.dtypes):  # any column may hold the labels, and 1.10 is not 1.1
+        return with_source(read_as_written(Path(source).expanduser()), source_of(table))
+    return table

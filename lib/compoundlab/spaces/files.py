@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from compoundlab.errors import InputError, check_choice
-from compoundlab.storage import read_container, write_container
+from compoundlab.storage import Paths, altered, read_container, write_container
 
 PRECISIONS = ("float32", "float16", "int8")
 _TABLES = ("words", "compounds", "contexts")
@@ -24,13 +24,25 @@ def is_saved_space(path: Path) -> bool:
 def read_parts(path: str | Path) -> tuple[dict[str, Any], dict[str, Any]]:
     """The tables and tensors, and the header."""
     tensors, header = read_container(path, "space")
-    return {name: bytes_table(part) if name in _TABLES else part for name, part in tensors.items()}, header
+    try:
+        return {name: bytes_table(part) if name in _TABLES else part for name, part in tensors.items()}, header
+    except InputError as error:
+        raise altered(path) from error
 
 
-def write_space(path: str | Path, parts: dict[str, Any], header: dict[str, Any]) -> None:
+def write_space(path: str | Path, parts: dict[str, Any], header: dict[str, Any], inputs: Paths = ()) -> None:
     """A dense space is written as version 1, which every release opens."""
     tensors = {name: table_bytes(part) if name in _TABLES else part for name, part in parts.items() if part is not None}
-    write_container(path, "space", tensors, header | ({"version": 1} if "vectors" in parts else {}))
+    write_container(path, "space", tensors, header | ({"version": 1} if "vectors" in parts else {}), inputs)
+
+
+def check_space_path(path: str | Path) -> None:
+    """Any other ending would promise another format."""
+    if Path(path).suffix.lower() not in (".space", ".safetensors", ""):
+        raise InputError(
+            f"A saved space's name ends in .space, and {Path(path).name!r} doesn't. "
+            "For other tools, space.export writes .txt, .vec, .bin and .tsv."
+        )
 
 
 def check_precision(precision: str, is_sparse: bool) -> None:
@@ -53,4 +65,7 @@ def table_bytes(table: pl.DataFrame) -> Tensor:
 
 
 def bytes_table(content: Tensor) -> pl.DataFrame:
-    return pl.read_parquet(content.numpy().tobytes())
+    try:
+        return pl.read_parquet(content.numpy().tobytes())
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        raise altered("The file") from error

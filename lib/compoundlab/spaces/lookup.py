@@ -219,7 +219,7 @@ class CompoundIndex:
         """Whether ``word`` is the modifier or the head, a plural of one, or a compound that contains one."""
 
         def forms(words: tuple[str, ...]) -> set[str]:
-            return {form for w in map(str.casefold, words) for form in (w, *self.language.singulars(w))}
+            return {form for w in map(str.lower, words) for form in (w, *self.language.singulars(w))}
 
         own = (word, *(self.parts.get(word) or pieces(word)))
         return not forms(own).isdisjoint(forms(compound.words))

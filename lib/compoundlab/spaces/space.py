@@ -20,6 +20,7 @@ from compoundlab.source import Source, called
 from compoundlab.spaces.directions import main_directions
 from compoundlab.spaces.search import Index
 from compoundlab.spaces.vocabulary import Vocabulary
+from compoundlab.storage import inputs_of
 
 if TYPE_CHECKING:
     import polars as pl
@@ -94,6 +95,7 @@ class Space:
         self.vocabulary = Vocabulary(self.words, self.language)
         self._teacher: Space | None = None
         self._source: Source | None = None
+        self._files: tuple[str, ...] = ()  # that it was made from, which an edit doesn't make it forget
         self._first_edit = self._edits
         self._kept: dict[Any, Any] = {}  # from here on, the space is frozen
 
@@ -122,7 +124,7 @@ class Space:
     def changed(self, source: Source | None = None, **changes: Any) -> Space:
         """A space with the same vectors, but another name, kind, lexicon, compounds or provenance."""
         space = shallow_copy(self)
-        vars(space).update(changes, _source=source)
+        vars(space).update(changes, _source=source, _files=tuple({*self._files, *inputs_of(source)}))
         if changes:
             teacher = shallow_copy(self.teacher)
             is_shorter = changes.keys() <= set(self._SETTABLE) and (
@@ -213,7 +215,8 @@ class Space:
         size = {"words": len(self), "dimensions": self.dimensions}
         identity = {"name": self.name, "kind": self.kind, **size, "sha256": self.fingerprint, "made": self.provenance}
         unknown = Source(name="space", about=f"the space {self.name} ({self.fingerprint[:8]})")
-        return (unknown if self._source is None or self.is_edited else self._source).stating(spaces=identity)
+        source = unknown if self._source is None or self.is_edited else self._source
+        return source.stating(spaces=identity, inputs=self._files)
 
     def row(self, word: str) -> int:
         """Where ``word`` stands in ``words``, however it is typed."""
@@ -327,6 +330,7 @@ class Space:
             fingerprint=hashlib.sha256((now + step).encode()).hexdigest(),
         )
         vars(space).update(_source=source, _former_fingerprint=hashlib.sha256((former + step).encode()).hexdigest())
+        vars(space).update(_files=self._files)
         return space
 
     def subset(self, rows: Tensor) -> Space:
@@ -337,7 +341,9 @@ class Space:
             name: table if table is None else table.filter(*(table[column].is_in(words) for column in columns))
             for name, (table, columns) in tables.items()
         }
-        return self._with_rows(words, rows, name=self.name, kind=self.kind, provenance=self.provenance, **kept)
+        space = self._with_rows(words, rows, name=self.name, kind=self.kind, provenance=self.provenance, **kept)
+        vars(space).update(_files=self._files)
+        return space
 
     def _with_rows(self, words: list[str], rows: Tensor, **about: Any) -> Space:
         return Space(words, self.vectors[rows], copy=False, device=self.device, **about)
@@ -352,14 +358,16 @@ class Space:
         return words.join(self.lexicon.unique("word", keep="first"), "word", "left", maintain_order="left")
 
     def save(self, path: str | Path, precision: str = "float32") -> None:
-        """Write one file that `load_space` opens."""
+        """Write one file that `load_space` opens. Its name ends in .space."""
         from compoundlab.spaces import files
 
+        files.check_space_path(path)
         files.check_precision(precision, self.is_sparse)
         stored = self._stored(files.rounded(self.vectors, precision) if precision != "float32" else None)
         fingerprint = self.fingerprint if precision == "float32" else hash_of(self.words, stored["vectors"])
         header = {"name": self.name, "kind": self.kind, "provenance": self.provenance, "fingerprint": fingerprint}
-        files.write_space(path, {"words": self.word_table(), "compounds": self.compounds, **stored}, header)
+        parts = {"words": self.word_table(), "compounds": self.compounds, **stored}
+        files.write_space(path, parts, header, self._files)
 
     def _stored(self, rounded: Tensor | None) -> dict[str, Any]:
         return {"vectors": self.vectors if rounded is None else rounded}
@@ -368,7 +376,7 @@ class Space:
         """Write the vectors for other tools."""
         from compoundlab.spaces.exports import export_vectors
 
-        return export_vectors(self.word_table(), self.vectors, path)
+        return export_vectors(self.word_table(), self.vectors, path, self.kind, self._files)
 
 
 def _checked(compounds: pl.DataFrame | None) -> pl.DataFrame | None:

@@ -1,25 +1,27 @@
 """Reading other tools' vector files: word2vec as text or binary, GloVe, and fastText's .vec."""
 
+import bz2
 import codecs
+import gzip
+import io
 import lzma
 import re
-import statistics
 import warnings
 import zlib
-from collections.abc import Iterator
-from itertools import islice, takewhile
+from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 import polars as pl
-import smart_open
 import torch
 from numpy.typing import NDArray
 from tqdm.auto import tqdm
 
 from compoundlab.device import require_memory
-from compoundlab.errors import InputError
+from compoundlab.errors import InputError, check_choice
+from compoundlab.spaces.vector_lines import BadLine, Layout, layout_of, layouts
 
 BLOCK = 2**21  # bytes that are parsed at once
 MAX_DIMENSIONS = 20_000
@@ -31,9 +33,14 @@ _OTHER_FORMATS = {
     b"PK\x03\x04": "is a zip archive or a file saved by torch. Unpack the vector file, or pass the matrix to cl.Space.",
     b"\x93NUMPY": "is a NumPy array, which has no words. Pass both: cl.Space(words, numpy.load(...)).",
     (793712314).to_bytes(4, "little"): "is a whole fastText model. Take the .vec file that comes with it.",
-    codecs.BOM_UTF16_LE: "is not UTF-8 text. Save it as UTF-8.",
 }
-_NUMBER = re.compile(rb"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|inf(inity)?)", re.IGNORECASE)
+_COMPRESSED: dict[bytes, Callable[..., Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d1AY&SY": bz2.open,
+    rb"\xfd7zXZ\x00": lzma.open,
+}
+_HEADER = re.compile(rb"\s*(\d{1,15})[ \t]+(\d{1,15})[ \t]*(\r?\n|\Z)")
+_ENCODING = 'Pass its encoding, such as encoding="cp1252" or encoding="utf-16".'
 
 
 class Collected:
@@ -41,6 +48,7 @@ class Collected:
 
     def __init__(self, source: object, dimensions: int) -> None:
         self.source, self.repeated = source, 0
+        self.files: list[Path] = []  # that were read
         self.unusable: list[str] = []
         self.rows: dict[str, None] = {}
         self.matrix = np.empty((0, dimensions), np.float32)
@@ -80,25 +88,77 @@ class Collected:
         return {"dropped": {"repeated": self.repeated, "unusable": self.unusable}}
 
 
-def read_vectors(path: Path, limit: int | None = None) -> Collected:
-    """The first ``limit`` rows, or all. The file may be compressed as .gz, .bz2 or .xz."""
+def kind_by_name(path: Path) -> str:
+    """The file doesn't say, but .vec is fastText's ending."""
+    return "subword" if ".vec" in map(str.lower, path.suffixes) else "whole-word"
+
+
+def metadata_beside(path: Path) -> Path:
+    """Where the words of a file for TensorBoard's Projector are."""
+    return path.with_name(f"{path.stem}-metadata.tsv")
+
+
+def read_vectors(
+    path: Path, limit: int | None = None, encoding: str | None = None, decimal: str | None = None
+) -> Collected:
+    """The first ``limit`` rows, or all. The file may be compressed by gzip, bzip2 or xz, whatever its name."""
+    if decimal is not None:
+        check_choice("decimal mark", decimal, (".", ","))
     try:
-        with smart_open.open(path.resolve(), "rb") as stream:
-            return _read(stream, path, limit)
+        "".encode(encoding or "utf-8")
+    except (LookupError, TypeError, UnicodeError) as error:
+        raise InputError(f"Unknown encoding {encoding!r}. Common ones are utf-8, cp1252 and utf-16.") from error
+    try:
+        with path.open("rb") as file:
+            magic = file.read(10)
+        opener = next((own for start, own in _COMPRESSED.items() if re.match(start, magic)), open)
+        with opener(path, "rb") as stream:
+            return _read(stream, path, limit, encoding, decimal)
     except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
         raise InputError(f"{path} can't be read, and may be cut off: {error}") from error
+    except UnicodeError as error:
+        raise InputError(f"{path} is not {encoding or 'UTF-8'} text. {_ENCODING}") from error
 
 
-def _read(stream: IO[bytes], path: Path, limit: int | None) -> Collected:
-    start = stream.read(BLOCK).removeprefix(codecs.BOM_UTF8)
+class _Recoded:
+    """A text in another encoding, read as UTF-8."""
+
+    def __init__(self, stream: IO[bytes], encoding: str) -> None:
+        stream.seek(0)
+        self.text = io.TextIOWrapper(stream, encoding, newline="\n")
+
+    def read(self, size: int) -> bytes:
+        return self.text.read(size).encode()
+
+    def readline(self, size: int) -> bytes:
+        return self.text.readline(size).encode()
+
+
+def _read(raw: IO[bytes], path: Path, limit: int | None, encoding: str | None, decimal: str | None) -> Collected:
+    stream: IO[bytes] | _Recoded = raw
+    start = raw.read(BLOCK).removeprefix(codecs.BOM_UTF8)
     for magic, advice in _OTHER_FORMATS.items():
         if start.startswith(magic):
             raise InputError(f"{path} {advice}")
-    header = re.match(rb"\s*(\d{1,15})[ \t]+(\d{1,15})[ \t]*(\r?\n|\Z)", start)
-    promised, dimensions = (int(header[1]), int(header[2])) if header else (None, _dimensions(start))
+    is_binary = _is_binary(start)
+    if encoding and not is_binary:
+        stream = _Recoded(raw, encoding)
+        start = stream.read(BLOCK).removeprefix(codecs.BOM_UTF8)
+    header = _HEADER.match(start)
+    promised, dimensions = (int(header[1]), int(header[2])) if header else (None, 0)
+    start, line = (start[header.end() :], header[0].count(b"\n") + 1) if header else (start, 1)
+    files = [path]
+    if is_binary:
+        blocks = _binary(raw, start, dimensions, path, encoding or "utf-8")
+    else:
+        start += _rest_of_line(stream, path)
+        layout, dimensions, has_words = _text_form(start, dimensions if header else None, path, line, decimal)
+        blocks = _text(stream, start, layout, dimensions, has_words, path, line, limit)
+        if not has_words:
+            files.append(metadata_beside(path))
+            blocks = _named(blocks, path, encoding)
     if not 0 < dimensions <= MAX_DIMENSIONS:
         raise InputError(f"{path} is no vector file: line 1 is neither a header nor a word followed by numbers.")
-    start, line = (start[header.end() :], header[0].count(b"\n") + 1) if header else (start, 1)
 
     def require_room(rows: int) -> None:
         advice = "The option limit reads only the first words, which are mostly the commonest."
@@ -106,11 +166,8 @@ def _read(stream: IO[bytes], path: Path, limit: int | None) -> Collected:
 
     wanted = min(filter(None, (promised, limit)), default=0)
     require_room(wanted)
-    is_binary = header and _holds_bytes(start.partition(b" ")[2][: 4 * dimensions], start)
-    blocks = (
-        _binary(stream, start, dimensions, path) if is_binary else _text(stream, start, dimensions, path, line, limit)
-    )
     found, count = Collected(path, dimensions), 0
+    found.files = files
     with tqdm(desc=f"Reading {path.name}", total=wanted or None, unit=" words", delay=2, leave=False) as bar:
         for words, vectors in blocks:
             rows = slice(None if limit is None else limit - count)
@@ -127,34 +184,88 @@ def _read(stream: IO[bytes], path: Path, limit: int | None) -> Collected:
     return found
 
 
-def _holds_bytes(first_vector: bytes, start: bytes) -> bool:
-    """Whether the file is binary: its first line is not a row of text, and its first vector's place holds no text."""
-    if _dimensions(start.partition(b"\n")[0]) >= len(first_vector) // 4:
+def _is_binary(start: bytes) -> bool:
+    """After a header, the first line is not a row of text, and the first vector's place holds no text."""
+    if not (header := _HEADER.match(start)):
         return False
-    return bool(re.search(rb"[\x00-\x08\x0e-\x1f\x80-\xff]", first_vector))
+    rest = start[header.end() :]
+    first_vector, first_line = rest.partition(b" ")[2][: 4 * int(header[2])], rest.partition(b"\n")[0]
+    numbers = max(layout.dimensions([first_line]) for mark in ".," for layout in layouts(mark))
+    return numbers < len(first_vector) // 4 and bool(re.search(rb"[\x00-\x08\x0e-\x1f\x80-\xff]", first_vector))
 
 
-def _dimensions(start: bytes) -> int:
-    """Without a header: how many numbers most of the first lines end in."""
-    lines = islice(filter(None, (line.split() for line in start.split(b"\n", 50)[:50])), 20)
-    counts = [len(list(takewhile(_NUMBER.fullmatch, reversed(fields[1:])))) for fields in lines]
-    return statistics.mode(counts) if counts else 0
+def _text_form(
+    start: bytes, promised: int | None, path: Path, line: int, decimal: str | None
+) -> tuple[Layout, int, bool]:
+    """The layout, the dimensions, and whether a line starts with its word."""
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in start[:2]:
+        raise InputError(f"{path} is not UTF-8 text. {_ENCODING}")
+    lines = list(islice(filter(bytes.strip, io.BytesIO(start)), 10))
+    try:
+        layout = layout_of(lines, decimal)
+        if promised is not None:
+            if len(lines) > 1 and b"\t" not in lines[0] and min(layout.counts(lines)) > promised > 0:
+                raise BadLine(f"has more than {promised} numbers, which the header promises")
+            return layout, promised, True
+        if lines and layout.dimensions(lines) and layout.names_columns(lines[0]):
+            raise BadLine("names the columns. Delete it")
+        if lines and layout.dimensions(lines) and all(layout.starts_with_row_number(own) for own in lines):
+            raise BadLine("has a row's number before its word. Delete that column")
+    except BadLine as error:
+        raise InputError(f"{path}, line {line} {error}.") from error
+    if lines and all(map(layout.is_all_numbers, filter(bytes.strip, io.BytesIO(start)))):
+        return layout, layout.dimensions(lines) + 1, False
+    return layout, layout.dimensions(lines), True
 
 
-def _text(stream: IO[bytes], block: bytes, dimensions: int, path: Path, line: int, limit: int | None) -> Iterator[Rows]:
+def _named(blocks: Iterator[Rows], path: Path, encoding: str | None) -> Iterator[Rows]:
+    """The vectors of a file without words, with those of its metadata file."""
+    if not (metadata := metadata_beside(path)).is_file():
+        raise InputError(
+            f"{path} has numbers but no words. Put them into {metadata.name}, one a line. "
+            "If the first column holds the words, add a first line with the numbers of words and of dimensions."
+        )
+    try:
+        lines = metadata.read_text(encoding or "utf-8").removeprefix("\ufeff").rstrip("\n").split("\n")
+    except UnicodeError as error:
+        raise InputError(f"{metadata} is not {encoding or 'UTF-8'} text. {_ENCODING}") from error
+    # The Projector's file has a header only where there is more than one column.
+    words, count = [line.partition("\t")[0] for line in lines["\t" in lines[0] :]], 0
+    for _, vectors in blocks:
+        if (count := count + len(vectors)) <= len(words):
+            yield words[count - len(vectors) : count], vectors
+    if count != len(words):
+        raise InputError(f"{path} has {count:,} vectors, and {metadata.name} has {len(words):,} words.")
+
+
+def _rest_of_line(stream: IO[bytes] | _Recoded, path: Path) -> bytes:
+    if not (rest := stream.readline(BLOCK)).endswith(b"\n") and stream.read(1):
+        raise InputError(f"{path} is no vector file: a line of it is longer than {BLOCK // 10**6} MB.")
+    return rest
+
+
+def _text(
+    stream: IO[bytes] | _Recoded,
+    block: bytes,
+    layout: Layout,
+    dimensions: int,
+    has_words: bool,
+    path: Path,
+    line: int,
+    limit: int | None,
+) -> Iterator[Rows]:
     schema = {"word": pl.String, **{str(at): pl.Float32 for at in range(dimensions)}, "trailing": pl.String}
-    while block := block + stream.readline(BLOCK):
-        if not block.endswith(b"\n") and stream.read(1):
-            raise InputError(f"{path} is no vector file: a line of it is longer than {BLOCK // 10**6} MB.")
-        rows = _regular(block, schema) or _line_by_line(block, dimensions, path, line, limit)
+    while block:
+        rows = _regular(block, schema) if has_words and layout == Layout() else None
+        rows = rows or _line_by_line(block, layout, dimensions, has_words, path, line, limit)
         yield rows
         limit = limit and limit - len(rows[0])
-        line, block = line + block.count(b"\n"), stream.read(BLOCK)
+        line, block = line + block.count(b"\n"), stream.read(BLOCK) + _rest_of_line(stream, path)
 
 
 def _regular(block: bytes, schema: dict[str, Any]) -> Rows | None:
     """None if any line is not simply a word and its numbers."""
-    if block.startswith(codecs.BOM_UTF8):  # part of a word here, which polars would drop
+    if block.startswith(codecs.BOM_UTF8) or b"\t" in block:  # the mark is part of a word here, and polars drops it
         return None
     if not block[: block.find(b"\n")].rstrip(b"\r").endswith(b" "):
         schema = dict(list(schema.items())[:-1])
@@ -169,32 +280,28 @@ def _regular(block: bytes, schema: dict[str, Any]) -> Rows | None:
     return table.drop_in_place("word").to_list(), table.to_numpy()
 
 
-def _line_by_line(block: bytes, dimensions: int, path: Path, first: int, limit: int | None) -> Rows:
+def _line_by_line(
+    block: bytes, layout: Layout, dimensions: int, has_words: bool, path: Path, first: int, limit: int | None
+) -> Rows:
     words: list[str] = []
     vectors = []
     for number, line in enumerate(block.split(b"\n"), first):
         if len(words) == limit or not line.strip():
             continue
-        # The numbers are counted from the right, since a word may hold spaces.
-        word, *fields = line.rstrip().rsplit(None, dimensions)
         try:
-            if len(fields) < dimensions:
-                raise ValueError(f"has {len(fields)} numbers after its word, not {dimensions}")
-            if b"\r" in word:
-                raise ValueError("has bare carriage returns. Save the file with Unix or Windows line ends")
-            if re.search(rb"\s-?\d\.\d{3,}(e-?\d+)?$", word):
-                raise ValueError(f"has more than {dimensions} numbers")
-            vectors.append(np.array(fields, np.float32))
+            word, vector = (
+                layout.row(line, dimensions) if has_words else (b"", layout.vector(layout.fields(line), dimensions))
+            )
             words.append(word.decode())
+            vectors.append(vector)
         except UnicodeDecodeError as error:
-            raise InputError(f"{path}, line {number} is not UTF-8 text. Save the file as UTF-8.") from error
-        except ValueError as error:
-            cause = str(error) if str(error).startswith("has ") else f"doesn't end in {dimensions} numbers"
-            raise InputError(f"{path}, line {number} {cause}.") from error
+            raise InputError(f"{path}, line {number} is not UTF-8 text. {_ENCODING}") from error
+        except BadLine as error:
+            raise InputError(f"{path}, line {number} {error}.") from error
     return words, np.array(vectors, np.float32).reshape(-1, dimensions)
 
 
-def _binary(stream: IO[bytes], block: bytes, dimensions: int, path: Path) -> Iterator[Rows]:
+def _binary(stream: IO[bytes], block: bytes, dimensions: int, path: Path, encoding: str) -> Iterator[Rows]:
     size, count = 4 * dimensions, 0
     record = re.compile(rb"\n*([^ ]*) .{%d}" % size, re.DOTALL).match
     while True:
@@ -204,10 +311,12 @@ def _binary(stream: IO[bytes], block: bytes, dimensions: int, path: Path) -> Ite
             ends.append(found.end())
         if keys:
             try:
-                words = b" ".join(keys).decode().split(" ")
+                words = b" ".join(keys).decode(encoding).split(" ")
             except UnicodeDecodeError as error:
                 number = count + 1 + error.object.count(b" ", 0, error.start)
-                raise InputError(f"{path}: word {number:,} is not UTF-8 text.") from error
+                raise InputError(f"{path}: word {number:,} is not {encoding.upper()} text. {_ENCODING}") from error
+            if len(words) != len(keys):
+                raise InputError(f"{path} is binary, and its words are not {encoding} text.")
             windows = np.lib.stride_tricks.sliding_window_view(np.frombuffer(block, np.uint8), size)
             yield words, windows[np.array(ends[1:]) - size].view("<f4")
         count, block, more = count + len(keys), block[ends[-1] :], stream.read(BLOCK)

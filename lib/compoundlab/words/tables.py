@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from compoundlab.errors import InputError
+from compoundlab.words.spelling import pieces
 
 COLUMNS = ("modifier", "head", "compound")
 MIN_OCCURRENCES = 20  # below this an observed vector is mostly noise
@@ -41,6 +42,11 @@ def summed(tables: Iterable[pl.DataFrame], *key: str) -> pl.DataFrame:
         if sum(map(len, parts[1:])) > len(parts[0]):
             parts = [pl.concat(parts).group_by(key).sum()]
     return pl.concat(parts).group_by(key).sum()
+
+
+def compound_key(modifier: str, head: str, compound: str) -> tuple[str, str, str]:
+    """What tells compounds apart: *Landsmann* is not *Landmann*, but *olive oil* is *Olive-Oil*."""
+    return modifier, head, "".join(pieces(compound)).lower()
 
 
 def spelling_key(*columns: str) -> pl.Expr:
