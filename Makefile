@@ -6,20 +6,22 @@ ifneq ($(wildcard ../shared/mirror),)
 export COMPOUNDLAB_MIRROR ?= $(abspath ../shared/mirror)
 endif
 
-.PHONY: lab app test test-all check wheel bench notebooks
+.PHONY: lab app test test-all test-long check wheel bench notebooks
 
 lab: $(VENV)/.installed
 	$(BIN)/compoundlab lab notebooks $(ARGS)
 
 app: $(VENV)/.installed
-	$(BIN)/pip install --quiet -e ".[app]"
 	$(BIN)/compoundlab app $(ARGS)
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -m "not slow" $(ARGS)
 
 test-all: $(VENV)/.installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -m "not long" $(ARGS)
+
+test-long: $(VENV)/.installed-dev
+	$(BIN)/pytest -m long $(ARGS)
 
 check: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
@@ -37,6 +39,7 @@ bench: $(VENV)/.installed-dev
 	$(BIN)/python tests/benchmarks/search.py
 	$(BIN)/python tests/benchmarks/explorer.py
 	$(BIN)/python tests/benchmarks/atlas.py
+	$(BIN)/python tests/benchmarks/classroom.py
 	$(BIN)/python tests/benchmarks/splitter.py
 	$(BIN)/python tests/benchmarks/ranking.py
 	$(BIN)/python tests/benchmarks/vector_files.py
@@ -58,5 +61,5 @@ $(VENV)/.installed: pyproject.toml
 	touch $@
 
 $(VENV)/.installed-dev: $(VENV)/.installed
-	$(BIN)/pip install -e ".[app,cluster,dev,pretrained,spacy]"
+	$(BIN)/pip install -e ".[cluster,dev,pretrained,spacy]"
 	touch $@

@@ -1,5 +1,8 @@
 """For the tests and for the examples in docstrings."""
 
+import os
+from pathlib import Path
+
 import pytest
 
 
@@ -15,6 +18,8 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("COMPOUNDLAB_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("COMPOUNDLAB_DEVICE", "cpu")
+        if mirror := os.environ.get("COMPOUNDLAB_MIRROR"):  # tests change their folder
+            patch.setenv("COMPOUNDLAB_MIRROR", str(Path(mirror).resolve()))
         yield
 
 

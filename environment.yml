@@ -12,4 +12,4 @@ dependencies:
   - scipy>=1.18
   - pip
   - pip:
-      - -e .[app,gensim]
+      - -e .[gensim]

@@ -31,12 +31,21 @@ def test_explore_prints_and_saves(run, tmp_path, capsys):
     assert (tmp_path / "figure-redrawn.svg").read_bytes() == (tmp_path / "figure.svg").read_bytes()
 
 
-@pytest.mark.parametrize(("options", "has_token"), [((), False), (("--host", "0.0.0.0"), True)])
-def test_the_app_listens_on_loopback_or_wants_a_token(run, monkeypatch, options, has_token):
-    launched = []
-    monkeypatch.setattr(pytest.importorskip("voila.app").Voila, "launch_instance", launched.append)
-    run("app", *options)
-    assert ("--token" in launched[0]) == has_token and ("--Voila.ip=127.0.0.1" in launched[0]) != has_token
+def test_several_compounds_go_into_one_figure(run, tmp_path):
+    assert not run("explore", "olive oil", "melting pot", "Löwenzahn", "-k", "3", "--out", "slide.svg")
+    table = cl.load_figure(tmp_path / "slide.svg").tables["table"]
+    assert table["space"].to_list() == ["en-everyday", "en-everyday", "de-everyday"]
+    assert "melting pot: idiomatic" in (tmp_path / "slide.svg").read_text(encoding="utf-8")
+
+
+def test_fetch_fills_a_folder_that_then_serves_the_downloads(mirror, run, tmp_path, monkeypatch):
+    assert not run("fetch", "stick", "--no-models")
+    monkeypatch.setenv("COMPOUNDLAB_MIRROR", str(tmp_path / "stick"))
+    assert all(file.is_in(tmp_path / "stick") for found in cl.GOLD_SETS.values() for file in found.files)
+    assert len(cl.load_ratings("reddy")) == 90
+    assert "still lacks" not in str(run("fetch", "stick", "--no-models"))
+    (tmp_path / "stick/reddy/ratings.txt").unlink()
+    assert "still lacks reddy, the-280" in run("fetch", "stick", "--no-models")
 
 
 @pytest.mark.parametrize(
@@ -147,7 +156,7 @@ def test_a_corpus_is_handed_its_options(run, monkeypatch, command):
 
 def test_the_app_starts_in_vectors_of_another_encoding(run, tmp_path, monkeypatch):
     served = []
-    monkeypatch.setattr("compoundlab.cli.serve_app", lambda space, *more: served.extend(cl.load_space(space).words))
+    monkeypatch.setattr("compoundlab_widgets.app.server.serve", lambda space, *more: served.extend(space.words))
     (tmp_path / "v.txt").write_text("öl 1 0\n", encoding="cp1252")
     assert not run("app", "--space", "v.txt", "--encoding", "cp1252") and served == ["öl"]
 

@@ -16,7 +16,7 @@ def test_the_conda_environment_follows_pyproject():
     assert python == "python=" + (ROOT / ".python-version").read_text().strip()
     assert python.replace("=", ">=") == "python" + PROJECT["requires-python"]
     assert set(conda) <= {*PROJECT["dependencies"], *PROJECT["optional-dependencies"]["gensim"]}
-    assert (pip, own) == ("pip", "pip:") and "-e .[app,gensim]" in (ROOT / "environment.yml").read_text()
+    assert (pip, own) == ("pip", "pip:") and "-e .[gensim]" in (ROOT / "environment.yml").read_text()
 
 
 def test_every_public_name_loads():

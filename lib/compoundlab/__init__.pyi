@@ -60,6 +60,7 @@ from .exploration.comparing import neighbour_quality as neighbour_quality
 from .exploration.comparing import neighbourhood_overlap as neighbourhood_overlap
 from .exploration.exploring import explore as explore
 from .exploration.judging import judge as judge
+from .exploration.side_by_side import side_by_side as side_by_side
 from .laboratory.plane import Plane as Plane
 from .laboratory.representations import Representations as Representations
 from .paraphrases.filler import Paraphraser as Paraphraser

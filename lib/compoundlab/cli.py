@@ -1,12 +1,12 @@
 """The command line. Each command imports what it needs, so that --help answers at once."""
 
 import io
+import os
 import re
 import signal
 import sys
 import warnings
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
 import typer
@@ -14,7 +14,7 @@ from typer import Argument, Option
 
 from compoundlab.charts.rendering import DPI, check_figure_path
 from compoundlab.errors import InputError, check_choice
-from compoundlab.serving import serve_app, serve_lab
+from compoundlab.serving import serve_lab
 from compoundlab.spaces.umap_process import UMAP_PROCESS
 from compoundlab.storage import atomic, check_replaceable
 
@@ -99,33 +99,50 @@ def lab(
     folder: Annotated[Path, Argument(help="Where the notebooks are copied.")] = Path("compoundlab-notebooks"),
     browser: Browser = True,
     port: Port = None,
+    downloads: Annotated[
+        Path | None, Option(exists=True, file_okay=False, help="A folder that compoundlab fetch has filled.")
+    ] = None,
 ) -> None:
     """Copy the notebooks, never over your changes, and open JupyterLab on the start page."""
+    if downloads is not None:
+        os.environ["COMPOUNDLAB_MIRROR"] = str(downloads.resolve())
     serve_lab(folder, browser, port)
+
+
+@app.command()
+def fetch(
+    folder: Annotated[Path, Argument(help="Where the files go.")],
+    models: Annotated[bool, Option(help="Also two encoders and spaCy's German vectors, 2.1 GB in all.")] = True,
+) -> None:
+    """Put all that the course downloads into a folder, for a room without a connection."""
+    from compoundlab.course.fetching import fetch_all
+
+    missing = []
+    for name, trouble in fetch_all(folder.expanduser(), models):
+        print(f"{name}: {trouble or 'done'}", flush=True)
+        missing += [name] * bool(trouble)
+    print(f"\nIn the room, run: compoundlab lab --downloads {folder}")
+    if missing:
+        raise InputError(f"The folder still lacks {', '.join(missing)}. Run this again to add them.")
 
 
 @app.command("app")
 def serve(
     space: Annotated[str, Option(help="The space to start in: a name or a path.")] = "en-everyday",
-    host: Annotated[str, Option(help="Where to listen. Beyond this machine, visitors need a token.")] = "127.0.0.1",
+    host: Annotated[str, Option(help="Where to listen. With 0.0.0.0, other machines can come.")] = "127.0.0.1",
     browser: Browser = True,
     port: Port = None,
+    visitors: Annotated[int, Option(min=1, help="How many pages can be open at once.")] = 40,
     encoding: Encoding = None,
     decimal: Decimal = None,
 ) -> None:
     """Serve the explorer and the atlas as a web page, without any code to see."""
-    if (path := Path(space).expanduser()).exists():
-        space = str(path.resolve())  # the page runs in another folder
-    with TemporaryDirectory() as folder:
-        if space != "en-everyday":
-            import compoundlab as cl
+    import compoundlab as cl
 
-            # A slip shows here, and not to each visitor.
-            found = cl.load_space(space, encoding=encoding, decimal=decimal)
-            if encoding or decimal:  # the page is given only a path
-                found.save(space := str(Path(folder, "start.space")))
-            del found
-        serve_app(space, host, browser, port)
+    start = cl.load_space(space, encoding=encoding, decimal=decimal)
+    from compoundlab_widgets.app import server
+
+    server.serve(start, host, port, visitors, browser)
 
 
 @app.command()
@@ -150,7 +167,7 @@ def figure(
 
 @app.command()
 def explore(
-    compound: Annotated[str, Argument(help='A compound, such as "melting pot".')],
+    compounds: Annotated[list[str], Argument(help='Such as "melting pot". Several are shown side by side.')],
     out: Annotated[Path | None, Option(help=f"{_FIGURE} Its bundle goes beside it.")] = None,
     space: Annotated[str | None, Option(help="A space's name or path, if not the compound's language's.")] = None,
     composer: Annotated[str | None, Option(help="The composer, if not the default one.")] = None,
@@ -171,34 +188,29 @@ def explore(
     if out is not None:
         check_figure_path(out, dpi)
         check_replaceable(out, filter(None, (space, corpus)))
-        if projection == "umap":
+        if projection == "umap" and len(compounds) == 1:
             UMAP_PROCESS.start()
     import compoundlab as cl
     from compoundlab.spaces.projection import METHODS
 
     check_choice("projection", projection, METHODS)
     given = cl.load_space(space, encoding=encoding, decimal=decimal) if space and (encoding or decimal) else space
-    found = cl.explore(compound, given, composer, compare, k, hide_shared)
-    print(found, flush=True)
-    if corpus is not None:
-        text = cl.Corpus(
-            corpus,
-            language=found.space.language,
-            format=format,
-            encoding=encoding,
-            text_field=text_field,
-            year_field=year_field,
-        )
-        if out is not None:
-            check_replaceable(out, (file.path for file in text.files))
+    explored = [cl.explore(compound, given, composer, compare, k, hide_shared) for compound in compounds]
+    print(*explored, sep="\n\n", flush=True)
+    for found in explored if corpus is not None else ():
+        reading = {"format": format, "encoding": encoding, "text_field": text_field, "year_field": year_field}
+        text = cl.Corpus(corpus, language=found.space.language, **reading)  # type: ignore[arg-type]
         lines = text.concordance(found.compound.label)
-        print(f"\nIn {corpus}:" + " not found" * lines.is_empty())
+        print(f"\n“{found.compound.label}” in {corpus}:" + " not found" * lines.is_empty())
         for left, match, right, *_ in lines.iter_rows():
             print(f"{left[-45:]:>45}  {match}  {right[:45]}")
-    if out is not None:
+    if out is not None and len(compounds) > 1:
+        together = cl.side_by_side(compounds, given, composer, compare, k, hide_shared)
+        print(f"Saved {together.save(out, dpi=dpi, column=column)}")
+    elif out is not None:
         if projection == "umap":
             print("\nDrawing the map. The first time, UMAP compiles for some seconds.", file=sys.stderr)
-        print(f"Saved {found.save(out, projection, dpi=dpi, column=column)}")
+        print(f"Saved {explored[0].save(out, projection, dpi=dpi, column=column)}")
 
 
 @app.command()

@@ -13,6 +13,7 @@ from compoundlab.cache import file_hash
 from compoundlab.device import get_device, has_fast_bfloat16
 from compoundlab.errors import InputError, Unavailable
 from compoundlab.progress import tracked
+from compoundlab.storage import carried_model
 
 INSTALL = "pip install transformers pillow"
 
@@ -52,7 +53,7 @@ def _load(name: str, reader: str) -> tuple[Any, Any]:
         logging.set_verbosity_error()  # it would list the weights of the heads that we don't use
         logging.disable_progress_bar()
         try:
-            source = str(Path(name).expanduser()) if name.startswith("~") else name
+            source = model_source(name)
             prepare = getattr(transformers, reader).from_pretrained(source, trust_remote_code=False)
             if reader == "AutoTokenizer" and len(prepare) <= len(prepare.all_special_tokens) + 2:
                 raise FileNotFoundError("its tokenizer is missing: tokenizer.json, or vocab.txt")  # all would be [UNK]
@@ -72,6 +73,10 @@ def _load(name: str, reader: str) -> tuple[Any, Any]:
         )
         raise Unavailable(f"The model {name} can't be loaded. {advice} ({cause})") from error
     return model.eval(), prepare
+
+
+def model_source(name: str) -> str:
+    return str(Path(name).expanduser() if name.startswith("~") else carried_model(name) or name)
 
 
 def model_state(name: str) -> object:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from threading import Lock
 
 # Called with the share done (None if unknown) and a line of text. Raising in it stops the work.
 Progress = Callable[[float | None, str], None]
@@ -45,3 +46,15 @@ def tracked[T](items: Iterable[T], task: str, total: int | None = None) -> Itera
             count = f"{done + 1:,}" + (f" of {total:,}" if total else "")
             report(done / total if total else None, count)
             yield item
+
+
+@contextmanager
+def holding(lock: Lock) -> Iterator[None]:
+    """Wait for a lock in a way that is shown, and that can be stopped."""
+    while not lock.acquire(timeout=0.5):
+        if callable(listener := _listener.get()):
+            listener(None, "Waiting for other work to end")
+    try:
+        yield
+    finally:
+        lock.release()

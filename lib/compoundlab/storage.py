@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 # The newest version of each stored format. See docs/formats.md before raising one.
 FORMAT_VERSIONS = {"space": 2, "model": 1, "timeline": 1, "labels": 1, "figure": 1, "checkpoint": 1}
 
+MODELS = "models"  # within the folder that COMPOUNDLAB_MIRROR names
+
 Paths = Iterable[str | Path]
 
 _HOST = f"{zlib.crc32(platform.node().encode()):08x}"
@@ -37,6 +39,12 @@ def shipped(folder: str) -> Path:
     """``data`` or ``notebooks``: inside the package in a wheel, at the top of a checkout."""
     package = Path(__file__).parent
     return package / folder if (package / folder).is_dir() else package.parents[1] / folder
+
+
+def carried_model(name: str) -> Path | None:
+    """Where `compoundlab fetch` has put a model, if that folder is in use."""
+    mirror = os.environ.get("COMPOUNDLAB_MIRROR")
+    return folder if mirror and (folder := Path(mirror, MODELS, name)).is_dir() else None
 
 
 def remember_read(path: str | Path, kind: str | None = None) -> str:

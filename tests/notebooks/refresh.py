@@ -31,12 +31,13 @@ def solutions(notebook):
     return [code[1] + exercise.source.splitlines()[-1] for code, exercise in found if code]
 
 
-def executed(path, pictures=True):
+def executed(path, pictures=True, vary=lambda notebook, folder: None):
     """The notebook with its outputs, and what the check of each solution printed."""
     notebook = nbformat.read(path, as_version=4)
     own = len(notebook.cells)
     notebook.cells += map(nbformat.v4.new_code_cell, solutions(notebook))
     with tempfile.TemporaryDirectory() as folder:
+        vary(notebook, Path(folder))
         options = {"store_widget_state": False, "record_timing": False, "timeout": 900}
         client = NotebookClient(notebook, resources={"metadata": {"path": folder}}, **options)
         env = os.environ | {"COMPOUNDLAB_PICTURES": "1" * pictures}

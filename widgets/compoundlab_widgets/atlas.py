@@ -1,8 +1,9 @@
 """The atlas: all compounds of a space on a UMAP and a PCA map."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from numpy.typing import NDArray
 from compoundlab.charts import atlas as charts
 from compoundlab.charts.figure import Figure
 from compoundlab.compositionality.verdict import VERDICTS
-from compoundlab.datasets.catalogue import DEFAULT_SPACE
+from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_space
 from compoundlab.errors import InputError, check_choice
 from compoundlab.exploration.atlas import FAMILIES, POSITIONS, Atlas
 from compoundlab.spaces.projection import MAX_NEIGHBOURS, Projection, UmapSettings
@@ -27,6 +28,7 @@ from compoundlab_widgets.runner import Runner
 from compoundlab_widgets.save_bar import SaveBar
 from compoundlab_widgets.scatter import Scatter
 from compoundlab_widgets.search_box import SearchBox
+from compoundlab_widgets.sharing import shared
 from compoundlab_widgets.view import Step, View
 
 _UMAP = list(asdict(UmapSettings()))
@@ -71,22 +73,25 @@ class AtlasMap(View):
     ) -> None:
         for name in traits:
             check_choice("setting of the atlas", name, ["colour", "positions", *_UMAP])
-        self.atlas = Atlas(space, compounds, composer)
+        make = partial(Atlas, space := load_space(space), compounds, composer)
+        self.atlas = shared(space, ("atlas", composer), make) if compounds is None else make()
         super().__init__(**traits)
         table = self.atlas.table
         self._layouts: dict[str, Projection] = {"pca": self.atlas.layout("pca")}
         self._given = {"space": self.atlas.space, "compounds": compounds, "composer": composer}
         self._chosen: Any = ()  # the selection, as the figure is given it
+        self._selecting: tuple[Step, ...] = ()
         self._shown: dict[str, Any] | None = None  # UMAP's settings for the map on view
-        self._lock, self._runner = threading.Lock(), Runner(self._show, self.atlas.process.stop)
+        self._lock, self._runner = threading.Lock(), Runner(self._show, self.atlas.process.interrupt)
         self._status, self._list = self._runner.status, CompoundList()
         labels = [readable(word) for word in table["compound"]]
         prominence = charts.by_prominence(table).astype(np.int32).tobytes()
-        self._maps = Scatter(self._select_rows, labels=labels, prominence=prominence)
+        self._maps = Scatter(self._pick, labels=labels, prominence=prominence)
         self._lay_out()
         for handler, names in ((self._paint, "colour"), (self._place, "positions"), (self._ask, _UMAP)):
             self.observe(handler, names)
             handler()
+        self._maps.observe(self._note_steps, "views")
         self.select([])
 
     @traitlets.validate("colour", *_UMAP)
@@ -101,7 +106,7 @@ class AtlasMap(View):
     def table(self) -> pl.DataFrame:
         """All compounds with their UMAP positions. It waits for the layout."""
         self._runner.wait()
-        return self.atlas.positions(**self._settings())
+        return self.atlas.positions(**self._umap())
 
     def select(self, compounds: pl.DataFrame | Sequence[str]) -> None:
         """Select the compounds of a table or a list, and zoom to them."""
@@ -123,9 +128,13 @@ class AtlasMap(View):
             f"No compound on the map has “{word}” as {role}.",
         )
 
+    def look(self, zoom: Mapping[str, Sequence[float]]) -> None:
+        """Show a part of the maps, as scrolling and dragging do. ``zoom`` is as for `compoundlab.Atlas.chart`."""
+        self._maps.views = {name: list(view) for name, view in zoom.items()}
+
     def chart(self) -> Figure:
         self._runner.wait()
-        return self.atlas.chart(self.colour, self.positions, self._chosen, **self._settings())
+        return self.atlas.chart(self.colour, self.positions, self._chosen, self._maps.views or None, **self._umap())
 
     def close(self) -> None:
         if hasattr(self, "_list"):
@@ -135,6 +144,9 @@ class AtlasMap(View):
 
     def _arguments(self) -> dict[str, Any]:
         return self._given | self._changed("colour", "positions", *_UMAP)
+
+    def _settings(self) -> dict[str, Any]:
+        return {"space": self.atlas.space, "composer": self.atlas.composer} | self._umap()
 
     def _title(self) -> str:
         return f"atlas {self.atlas.space.name}"
@@ -156,6 +168,7 @@ class AtlasMap(View):
         )
         for control in (self._box, self._kind):
             control.observe(self._find, "value")
+        self._box.on_repeat = self._find
         colour, positions, *umap = controls.values()
         self.children = [
             row(self._kind, self._box, colour, positions),
@@ -169,7 +182,7 @@ class AtlasMap(View):
     def _suggest(self, text: str) -> list[str]:
         return self.atlas.complete(text, self._kind.value)
 
-    def _find(self, change: Any) -> None:
+    def _find(self, change: Any = None) -> None:
         self._status.clear()
         text, kind = self._box.value.strip(), self._kind.value
         try:
@@ -182,6 +195,11 @@ class AtlasMap(View):
         except InputError as error:
             self._status.fail(error)
 
+    def _pick(self, rows: NDArray[np.int32]) -> None:
+        self._select_rows(rows)
+        if len(rows):
+            self._list.reveal()
+
     def _select_found(self, found: pl.DataFrame, step: Step, otherwise: str) -> None:
         if found.is_empty():
             raise InputError(otherwise)
@@ -193,10 +211,14 @@ class AtlasMap(View):
         self._maps.selected = rows.astype(np.int32).tobytes()
         table = self.atlas.table[rows]
         self._chosen = tuple(table["compound"])
-        self._steps = (step or ("select", (list(self._chosen),), {}),) * bool(len(table))
+        self._selecting = (step or ("select", (list(self._chosen),), {}),) * bool(len(table))
+        self._note_steps()
         caption = f"{len(table):,} selected. Click one to explore it." if len(table) else ""
         self._list.show(table, caption, lambda row: (self.atlas.space, self.atlas.composer))
         self.set_trait("selection", table)
+
+    def _note_steps(self, change: Any = None) -> None:
+        self._steps = self._selecting + (("look", (self._maps.views,), {}),) * bool(self._maps.views)
 
     def _paint(self, change: Any = None) -> None:
         paint = charts.colouring(self.atlas.table, self.colour, VERDICTS)
@@ -207,21 +229,21 @@ class AtlasMap(View):
     def _place(self, change: Any = None) -> None:
         with self._lock:
             for method, found in self._layouts.items():
-                corner, side = charts.square_around(found.table["x", "y"].to_numpy())
+                corner, side = self.atlas.frame(found)
                 points = (found.table[POSITIONS[self.positions]].to_numpy() - corner) / side
                 setattr(self._maps, method, points.astype(np.float32).tobytes())
             captions = {method: f"{method.upper()}: {found.caption}" for method, found in self._layouts.items()}
-            if self._shown != self._settings():
+            if self._shown != self._umap():
                 captions["umap"] = (
                     "UMAP: still with the earlier settings" if "umap" in captions else "UMAP: not there yet"
                 )
             self._maps.captions = captions
 
-    def _settings(self) -> dict[str, Any]:
+    def _umap(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _UMAP}
 
     def _ask(self, change: Any = None) -> None:
-        settings = self._settings()
+        settings = self._umap()
 
         def work() -> tuple[dict[str, Any], Projection]:
             self._status.work("UMAP is laying out the map. That can take a minute.", None)

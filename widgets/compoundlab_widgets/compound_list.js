@@ -43,6 +43,17 @@ function render({ model, el }) {
     frame.scrollTop = scrolled;
     frame.querySelectorAll("button")[focused]?.focus({ preventScroll: true }); // sorting by keyboard keeps its place
   }
+  // What a click brings up may lie below the fold, and grow for a while.
+  const view = () => el.parentElement?.closest(".cl-view");
+  model.on("msg:custom", ({ reveal }) => {
+    if (!view()?.matches(":hover, :focus-within")) return;
+    const whole = el.closest(".cl-compounds");
+    const scroll = () => (reveal === "list" ? el : whole.children[1])?.scrollIntoView({ block: reveal === "list" ? "nearest" : "start" });
+    const observer = new ResizeObserver(scroll);
+    observer.observe(whole);
+    setTimeout(() => observer.disconnect(), 5000);
+    for (const event of ["wheel", "pointerdown", "keydown"]) addEventListener(event, () => observer.disconnect(), { once: true, capture: true });
+  });
   model.on("change:page", draw);
   draw();
 }

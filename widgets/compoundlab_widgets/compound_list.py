@@ -1,6 +1,7 @@
 """A list of compounds, of which a click opens one in an explorer."""
 
 from collections.abc import Callable
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,10 @@ from compoundlab_widgets.explorer import Explorer
 
 PAGE = 100
 _HIDDEN = ("share", "occurrences", "length", "fold")
+_OTHER_FIT = (
+    "In the list its cosine is {cosine:.3f}. The explorer's can differ: it fits a model of its own, with the default "
+    "settings and its own choice of training compounds."
+)
 Origin = Callable[[dict[str, Any]], tuple[Space, str]]
 
 
@@ -28,19 +33,26 @@ class _Table(anywidget.AnyWidget):
 class CompoundList(w.VBox):
     """Sorting and paging are done in the kernel, so the list may be of any length."""
 
-    def __init__(self, ratings: pl.DataFrame | None = None) -> None:
+    def __init__(self, ratings: pl.DataFrame | None = None, is_of_other_fits: bool = False) -> None:
+        self._is_of_other_fits = is_of_other_fits
         self.table, self._ratings = pl.DataFrame(), ratings
         self.explorer: Explorer | None = None
         self._order: list[Any] | None = None  # a column, and whether it falls
         self._view = _Table()
         self._view.on_msg(lambda _, message, buffers: self._handle(message))
+        self._remark = w.HTML()
         super().__init__([self._view])
+        self.add_class("cl-compounds")
 
     def show(self, table: pl.DataFrame, caption: str, origin: Origin | None = None) -> None:
         """``origin(row)`` gives the space and the composer in which a row's compound is opened."""
         self.table, self._caption, self._origin = table, caption, origin
         self._shown, self._order, self._length = table, None, PAGE
         self._update()
+
+    def reveal(self, part: str = "list") -> None:
+        """Scroll to the "list" or the "explorer", if the user has just clicked in the widget that they are in."""
+        self._view.send({"reveal": part})
 
     def explore(self, row: dict[str, Any]) -> None:
         assert self._origin is not None
@@ -50,9 +62,11 @@ class CompoundList(w.VBox):
             compound = f"{row['modifier']} {row['head']}"
         if self.explorer is None:
             self.explorer = Explorer(compound, space, composer, ratings=self._ratings)
-            self.children = [self._view, self.explorer]
+            self.children = [self._view, self._remark, self.explorer]
         else:
             self.explorer.show(compound, space, composer)
+        self._remark.value = escape(_OTHER_FIT.format(**row)) if self._is_of_other_fits and row.get("cosine") else ""
+        self.reveal("explorer")
 
     def close(self) -> None:
         if self.explorer is not None:

@@ -9,6 +9,7 @@ import ipywidgets as w
 import polars as pl
 import traitlets
 
+from compoundlab.charts.figure import Figure
 from compoundlab.composition.held_out import usable_composer
 from compoundlab.datasets.splits import SPLIT_KINDS, Split
 from compoundlab.errors import check_choice
@@ -106,6 +107,10 @@ class Confusions(Study):
             self._list.show(shown, f"{caption} Click one to explore it.", lambda _: (space, usable_composer(space)))
         else:
             self._list.show(shown.rename({"compound": "pair"}), caption)
+        self._list.reveal()
+
+    def chart(self) -> Figure:
+        return self.result.as_shown(chosen=self._steps[0][1]) if self._steps else self.result.chart()
 
     def _name(self) -> str:
         is_own = self.inputs == _OWN or not RELATION_MODELS[self.model].inputs

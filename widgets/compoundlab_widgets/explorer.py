@@ -1,6 +1,6 @@
 """The explorer: a compound's composed and observed neighbourhoods, as lists and on a map."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -11,14 +11,18 @@ import polars as pl
 import traitlets
 
 from compoundlab.charts.figure import Figure
+from compoundlab.charts.result import Result
 from compoundlab.composition.held_out import held_out, usable_composer
 from compoundlab.composition.registry import COMPOSERS, DEFAULT_COMPOSER, PHRASE_ENCODERS, composer_class
 from compoundlab.corpus.corpus import Corpus
 from compoundlab.corpus.sources import Texts
+from compoundlab.datasets.catalogue import embedded_spaces, load_space
 from compoundlab.datasets.ratings import Ratings, load_ratings
+from compoundlab.errors import InputError
 from compoundlab.exploration.exploring import MAX_K, check_k, explore
 from compoundlab.exploration.languages import complete, space_for
 from compoundlab.exploration.result import Exploration
+from compoundlab.exploration.side_by_side import MAX_COMPOUNDS, side_by_side
 from compoundlab.spaces.lookup import compound_index
 from compoundlab.spaces.projection import Projection
 from compoundlab.spaces.space import Space
@@ -28,8 +32,10 @@ from compoundlab_widgets.concordance import Concordance
 from compoundlab_widgets.layout import button, labelled, row
 from compoundlab_widgets.own_sentences import OwnSentences
 from compoundlab_widgets.panels import Panels
+from compoundlab_widgets.pins import Pins
 from compoundlab_widgets.runner import Runner
 from compoundlab_widgets.search_box import SearchBox
+from compoundlab_widgets.sharing import shared
 from compoundlab_widgets.space_picker import SpacePicker, SpaceTrait
 from compoundlab_widgets.study import Drawn, Study
 
@@ -50,6 +56,8 @@ class Explorer(Study):
         As for `compoundlab.explore`.
     corpus : Corpus, str, Path or list, optional
         A corpus from which the compound is quoted.
+    beside : list of str
+        Compounds that are shown side by side with the present one. The button Pin adds to them.
 
     Examples
     --------
@@ -68,6 +76,7 @@ class Explorer(Study):
     hide_shared = traitlets.Bool(False)
     corpus = traitlets.Any(None)
     sentences = traitlets.Any(())
+    beside = traitlets.Any(())
 
     def __init__(
         self,
@@ -80,8 +89,9 @@ class Explorer(Study):
         corpus: Corpus | Texts | None = None,
         ratings: Ratings | None = None,
         sentences: Sequence[str] = (),
+        beside: Sequence[str] = (),
     ) -> None:
-        self._mapper: Runner[Drawn] = Runner(self._show_map, UMAP_PROCESS.stop)
+        self._mapper: Runner[Drawn] = Runner(self._show_map, UMAP_PROCESS.interrupt)
         self._fitter: Runner[None] = Runner(lambda _: None)  # of the folds that other compounds will need
         self._concordance, self._map = Concordance(), Panels(on_click=self._go_to)
         self._shown: str | None = None
@@ -91,18 +101,28 @@ class Explorer(Study):
         self.space = space_for(compound or "") if space is None else space
         self.composer, self.compare = composer or usable_composer(self.space), compare
         self.k, self.hide_shared, self.corpus, self.sentences = k, hide_shared, corpus, sentences
+        self.beside = beside
         self.compound = compound or next(iter(compound_index(self.space).examples()), "")
         self.ratings = None if ratings is None else load_ratings(ratings, language=self.space.language)
         self._lay_out()
         self.observe(self._quote, "corpus")
         self.observe(self._refresh, _TRAITS)
+        self.observe(self._refresh, "beside")
         self._refresh()
 
-    @traitlets.validate("composer", "compare", "k")
+    @staticmethod
+    def check(settings: Mapping[str, Any]) -> None:
+        """Raise the error that these arguments would."""
+        for name, check in {"composer": composer_class, "compare": composer_class, "k": check_k}.items():
+            if settings.get(name) is not None:
+                check(settings[name])  # type: ignore[operator]
+        if isinstance(beside := settings.get("beside", ()), str) or len(beside) >= MAX_COMPOUNDS:
+            raise InputError(f"beside is a list of at most {MAX_COMPOUNDS - 1} compounds.")
+
+    @traitlets.validate("composer", "compare", "k", "beside")
     def _check(self, proposal: Any) -> Any:
-        if proposal.value is not None:
-            (check_k if proposal.trait.name == "k" else composer_class)(proposal.value)
-        return proposal.value
+        self.check({proposal.trait.name: proposal.value})
+        return tuple(dict.fromkeys(proposal.value)) if proposal.trait.name == "beside" else proposal.value
 
     @traitlets.validate("corpus")
     def _open(self, proposal: Any) -> Corpus | None:
@@ -136,7 +156,20 @@ class Explorer(Study):
         return found.map("pca") if self._mapper.error else self._mapper.result[0]
 
     def chart(self) -> Figure:
-        return self.result.chart(self.map.method)
+        return self.result.chart(self.map.method) if self._together is None else self._together.chart()
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """The neighbours; or the scores, if compounds are side by side."""
+        return (self._together or self.result).table
+
+    @property
+    def has_embedded_space(self) -> bool:
+        return self.space.name in embedded_spaces() and self.space.is_same(load_space(self.space.name))
+
+    @property
+    def _together(self) -> Result | None:
+        return self._runner.result[2]  # type: ignore[misc]
 
     def show(self, compound: str, space: str | Path | Space, composer: str) -> None:
         """Change all three at once, so that nothing is fitted for a state in between. Pasted sentences are dropped."""
@@ -149,12 +182,12 @@ class Explorer(Study):
             self._refresh()
 
     def _arguments(self) -> dict[str, Any]:
-        return self._now(*_TRAITS, "ratings", "corpus") | {
+        return self._now(*_TRAITS, "ratings", "corpus", "beside") | {
             "composer": None if self.composer == usable_composer(self.space) else self.composer
         }
 
     def _title(self) -> str:
-        return self.result.compound.label
+        return self.result.compound.label if self._together is None else "side by side"
 
     def _lay_out(self) -> None:
         controls = {
@@ -169,11 +202,13 @@ class Explorer(Study):
             traitlets.link((self, name), (control, "value"), _NONE_AS_TEXT if name == "compare" else None)
         search, *settings = controls.values()
         self._examples, self._heading, self._own = row(), w.HTML(), OwnSentences()
+        search.on_repeat, self._pins = self._refresh, Pins(self._pin)
+        traitlets.link((self, "beside"), (self._pins, "value"))
         for panels in (self._panels, self._map):
             panels.layout.max_width = "100%"
         traitlets.link((self, "sentences"), (self._own, "value"))
         self.children = [
-            row(search, self._examples),
+            row(search, self._examples, self._pins),
             row(*settings),
             self._runner.status,
             self._fitter.status,
@@ -191,6 +226,10 @@ class Explorer(Study):
         examples = compound_index(self.space).examples()
         self._examples.children = [button(text, partial(self._go_to, text)) for text in examples]
 
+    def _pin(self) -> None:
+        if self._shown is not None and len(self.beside) < MAX_COMPOUNDS - 1:
+            self.beside = (*self.beside, self.compound)
+
     def _go_to(self, word: str) -> None:
         self.compound = readable(word)
 
@@ -207,11 +246,12 @@ class Explorer(Study):
             not space_for(self.compound, self.space).is_same(self.space) or not index.read_or_none(self.compound)
         ):
             self.compound = next(iter(index.examples()), self.compound)
-        settings = self._now(*_TRAITS, "ratings")
+        settings, ratings = self._now(*_TRAITS), self.ratings
+        compounds = list(dict.fromkeys((*self.beside, self.compound)))
 
-        def work() -> Drawn:
-            found = explore(**settings)
-            return found, {"lists": found.lists_panel().spec(found.config)}
+        def work() -> Any:
+            key = *(own for name, own in settings.items() if name != "space"), *compounds
+            return shared(settings["space"], key, partial(_listed, settings | {"ratings": ratings}, compounds))
 
         needs = self.space.fingerprint, self.composer, self.compare
         if needs != self._needs:
@@ -226,14 +266,14 @@ class Explorer(Study):
         if self.corpus is not None:
             self._quote()
         self._own.offer(found is not None and found.compound.word is None)
-        if found is None:
-            self._map.specs = {}
+        if found is None or drawn[2] is not None:  # type: ignore[index, misc]
+            self._heading.value, self._map.specs = "", {}
             self._mapper.request(lambda: (None, {}))
             return
         # Once UMAP has compiled it takes a blink, and a PCA map in between would only flicker.
         if not UMAP_PROCESS.is_warm:
-            self._map.specs = {"map": found.map_panel("pca", "UMAP follows when it has compiled").spec(found.config)}
-        self._mapper.request(partial(_mapped, found))
+            self._map.specs = shared(found.space, (found, "pca"), partial(_first_map, found))
+        self._mapper.request(partial(shared, found.space, (found, "umap"), partial(_mapped, found)))
         self._fitter.request(partial(_fit_the_rest, found), self._needs)
 
     def _quote(self, change: Any = None) -> None:
@@ -241,6 +281,20 @@ class Explorer(Study):
 
     def _show_map(self, drawn: Drawn | None) -> None:
         self._map.specs = {} if drawn is None else drawn[1]
+
+
+def _listed(settings: dict[str, Any], compounds: list[str]) -> tuple[Exploration, dict[str, Any], Result | None]:
+    found = explore(**settings)
+    if len(compounds) == 1:
+        return found, {"lists": found.lists_panel().spec(found.config)}, None
+    together = side_by_side(
+        compounds, *(settings[name] for name in ("space", "composer", "compare", "k", "hide_shared"))
+    )
+    return found, together.specs(), together
+
+
+def _first_map(found: Exploration) -> dict[str, Any]:
+    return {"map": found.map_panel("pca", "UMAP follows when it has compiled").spec(found.config)}
 
 
 def _mapped(found: Exploration) -> Drawn:

@@ -8,9 +8,10 @@ import ipywidgets as w
 import polars as pl
 import traitlets
 
+from compoundlab.charts.figure import Figure
 from compoundlab.composition.held_out import usable_composer
 from compoundlab.compositionality.difficulty import MIN_GROUP, difficulty, group_name
-from compoundlab.compositionality.evaluation import paired_columns
+from compoundlab.compositionality.evaluation import paired_columns, scorers_of
 from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_space
 from compoundlab.datasets.ratings import SIDES, rated_sides
 from compoundlab.errors import check_choice, check_whole
@@ -86,6 +87,14 @@ class Hardness(Study):
             f"{name}. Click a compound to explore it.",
             lambda _: (self._space, usable_composer(self._space)),
         )
+        self._list.reveal()
+
+    def chart(self) -> Figure:
+        return self.result.as_shown(chosen=self._steps[0][1][0]) if self._steps else self.result.chart()
+
+    def _settings(self) -> dict[str, Any]:
+        scorers = "; ".join(named for named, _ in scorers_of(self._predicted))
+        return {"rating of the": self.side, "scored by": scorers or None} | self._now("n", "thirds")
 
     def _arguments(self) -> dict[str, Any]:
         return self._now("n", "thirds", "side") | {

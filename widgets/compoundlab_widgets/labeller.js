@@ -1,4 +1,6 @@
 // The browser moves on at once, so that no key is lost. A decision counts as saved only when the kernel says so.
+const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
 function render({ model, el }) {
   const view = Math.random().toString(36).slice(2);
   el.classList.add("cl-labeller");
@@ -15,7 +17,7 @@ function render({ model, el }) {
   const [head, family, title, markBoxes, input, list, status, alert] = [
     "b", "ol", "h3", ".cl-marks", "input", "ul", "[role=status]", "[role=alert]",
   ].map((selector) => el.querySelector(selector));
-  let task, at, relation, marks, last, options, active;
+  let task, at, relation, marks, last, options, active, isDone;
   let unsaved = 0;
 
   function node(tag, text, action) {
@@ -24,7 +26,8 @@ function render({ model, el }) {
     return made;
   }
 
-  function goTo(place) {
+  function goTo(place, done = false) {
+    isDone = done;
     at = Math.min(Math.max(place, 0), task.items.length - 1);
     marks = new Set(task.items[at].decision?.marks);
     ask(null);
@@ -39,13 +42,13 @@ function render({ model, el }) {
   }
 
   function offer() {
-    const typed = input.value.trim().toLowerCase();
+    const typed = folded(input.value.trim());
     const { suggested } = task.items[at];
-    const all = relation ? task.prepositions.map((name) => [name, ""]) : task.relations;
+    const all = isDone ? [] : relation ? task.prepositions.map((name) => [name, ""]) : task.relations;
     const fit = ([name, about]) => {
-      const own = name.toLowerCase();
+      const own = folded(name);
       if (!typed) return suggested.includes(name) ? suggested.indexOf(name) : suggested.length;
-      return [own === typed, own.startsWith(typed), `${own} ${about.toLowerCase()}`.includes(typed)].indexOf(true);
+      return [own === typed, own.startsWith(typed), `${own} ${folded(about)}`.includes(typed)].indexOf(true);
     };
     options = all.filter((option) => fit(option) >= 0).sort((a, b) => fit(a) - fit(b));
     list.replaceChildren(
@@ -67,17 +70,17 @@ function render({ model, el }) {
 
   function show() {
     const item = task.items[at];
-    title.textContent = `${item.compound} = ${item.modifier} + ${item.head}`;
+    title.textContent = isDone ? "All are labelled. To change one, click it or press PageUp." : `${item.compound} = ${item.modifier} + ${item.head}`;
     head.textContent = `Compounds with the head ${item.head}`;
     const members = task.items.flatMap((other, place) => (other.head === item.head ? [[other, place]] : []));
     family.replaceChildren(
       ...members.map(([{ compound, decision }, place]) => {
         const line = node("li", compound, () => goTo(place));
         line.append(node("span", [decision?.relation, decision?.preposition, ...(decision?.marks ?? [])].filter(Boolean).join(" ")));
-        return Object.assign(line, { ariaCurrent: String(place === at) });
+        return Object.assign(line, { ariaCurrent: String(place === at && !isDone) });
       }),
     );
-    family.scrollTop = family.querySelector("[aria-current=true]").offsetTop - 120;
+    family.scrollTop = (family.querySelector("[aria-current=true]")?.offsetTop ?? 0) - 120;
     markBoxes.replaceChildren(
       ...task.marks.map(([name, about], n) =>
         Object.assign(node("button", `${n < 9 ? `Alt+${n + 1} ` : ""}${name}`), {
@@ -92,6 +95,7 @@ function render({ model, el }) {
   }
 
   function toggle(name) {
+    if (isDone) return;
     if (!marks.delete(name)) marks.add(name);
     const { decision } = task.items[at];
     if (decision) store(decision.relation, decision.preposition);
@@ -106,9 +110,11 @@ function render({ model, el }) {
   }
 
   function decide(...labels) {
+    const wasOpen = !task.items[at].decision;
     store(...(last = labels));
     const open = (from) => task.items.findIndex((item, place) => place >= from && !item.decision);
-    goTo([open(at), open(0), at + 1].find((place) => place >= 0));
+    const next = [open(at), open(0)].find((place) => place >= 0);
+    goTo(next ?? at + 1, next === undefined && (wasOpen || at + 1 === task.items.length));
   }
 
   function choose(name) {
@@ -124,7 +130,9 @@ function render({ model, el }) {
     const mark = event.altKey && task.marks[event.code.match(/^Digit(\d)$/)?.[1] - 1];
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     const jump = { PageDown: 1, PageUp: -1 }[event.key];
-    if (mark) toggle(mark[0]);
+    if (isDone && jump) goTo(at);
+    else if (isDone) return event.key === "Tab" || event.preventDefault();
+    else if (mark) toggle(mark[0]);
     else if (step) highlight(Math.min(Math.max(active + step, 0), options.length - 1));
     else if (jump) goTo(at + jump);
     else if (event.key === "Enter") options[active] && choose(options[active][0]);
@@ -139,13 +147,22 @@ function render({ model, el }) {
   model.on("msg:custom", (message) => {
     if (message.view === view) {
       task = message;
-      goTo(task.items.findIndex((item) => !item.decision));
+      el.classList.remove("jupyter-widgets-disconnected");
+      const open = task.items.findIndex((item) => !item.decision);
+      goTo(open, open < 0);
     } else if (task && "at" in message) {
-      unsaved = Math.max(unsaved - 1, 0);
+      [unsaved, task.file] = [Math.max(unsaved - 1, 0), message.file];
       task.items[message.at].decision = message.decision;
       if (message.error) alert.textContent = message.error;
       show();
     }
+  });
+  // The kernel has ended or come back. It counts as gone until it answers.
+  model.on("comm_live_update", () => {
+    task = null;
+    el.classList.add("jupyter-widgets-disconnected");
+    status.textContent = "";
+    model.send({ view });
   });
   model.send({ view });
 }

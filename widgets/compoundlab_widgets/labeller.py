@@ -9,12 +9,13 @@ import anywidget
 import polars as pl
 
 from compoundlab.errors import InputError
-from compoundlab.relations.annotation import ENDING, Annotation
+from compoundlab.relations.annotation import ENDING, Annotation, OtherInventory
 from compoundlab.relations.classifier import Classifier
 from compoundlab.relations.inventories import Inventory
 from compoundlab.relations.pairs import labelled_table
 from compoundlab.words.spelling import readable
 from compoundlab.words.tables import COLUMNS, check_table, compound_key
+from compoundlab_widgets.layout import styles
 from compoundlab_widgets.view import Scripted
 
 MAX_COMPOUNDS = 50_000
@@ -33,7 +34,7 @@ class Labeller(Scripted, anywidget.AnyWidget):
     inventory : Inventory, dict, list of str or str
         "hybrid" or "collapsed" for the scheme of Dima 2019, a list of relations, or a `compoundlab.Inventory`.
     path : str or Path, optional
-        A file that ends in .labels. Default: one of your name, in the folder labels.
+        A file that ends in .labels. Default: one of your name in the folder labels, and another for each inventory.
     suggest : Classifier, optional
         A classifier, whose likeliest relations are offered first.
     language : str, optional
@@ -49,7 +50,7 @@ class Labeller(Scripted, anywidget.AnyWidget):
     """
 
     _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-    _css = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+    _css = styles(__file__)
 
     def __init__(
         self,
@@ -74,13 +75,19 @@ class Labeller(Scripted, anywidget.AnyWidget):
             raise InputError(f"Give between 1 and {MAX_COMPOUNDS:,} compounds to label.")
         self.compounds = table.sort(pl.col("head", "modifier", "compound").str.to_lowercase())
         is_german = table["head"].str.contains(r"^\p{Lu}").sum() > len(table) / 2  # its nouns have capitals
-        path = path or Path("labels", (re.sub(r"\W+", "-", str(annotator)).strip("-")[:80] or "annotator") + ENDING)
-        self.annotation = Annotation(
-            path, annotator, Inventory.of(inventory, language or ("de" if is_german else "en"))
-        )
+        self._inventory = Inventory.of(inventory, language or ("de" if is_german else "en"))
+        self._folder = Path("labels").absolute()
+        self._annotation = self._opened()
         self._suggestions = self._suggested(suggest)
         super().__init__()
         self.on_msg(lambda _, message, buffers: self._handle(message))
+
+    @property
+    def annotation(self) -> Annotation:
+        """Until its first decision, another labeller may begin the same file with other labels."""
+        if not self._annotation.decisions and self._annotation.path.exists():
+            self._annotation = self._opened()
+        return self._annotation
 
     @property
     def table(self) -> pl.DataFrame:
@@ -92,6 +99,20 @@ class Labeller(Scripted, anywidget.AnyWidget):
 
     def _arguments(self) -> dict[str, Any]:
         return self._given
+
+    def _opened(self) -> Annotation:
+        """By default the annotator's first file that has no other labels: name.labels, name-2.labels and so on."""
+        annotator = self._given["annotator"]
+        if self._given["path"]:
+            return Annotation(self._given["path"], annotator, self._inventory)
+        stem, number = re.sub(r"\W+", "-", str(annotator)).strip("-")[:80] or "annotator", 1
+        while True:
+            try:
+                return Annotation(
+                    self._folder / f"{stem}{f'-{number}' * (number > 1)}{ENDING}", annotator, self._inventory
+                )
+            except OtherInventory:
+                number += 1
 
     def _suggested(self, classifier: Classifier | None) -> list[list[str]]:
         if classifier is None:
@@ -126,4 +147,5 @@ class Labeller(Scripted, anywidget.AnyWidget):
             annotation.decide(*words, **message["decision"], suggested=next(iter(self._suggestions[at]), None))  # type: ignore[misc]
         except (InputError, OSError) as trouble:
             error = f"“{readable(words[2])}” was not saved. {trouble}"
-        self.send({"at": at, "decision": annotation.decisions.get(compound_key(*words)), "error": error})
+        decision = annotation.decisions.get(compound_key(*words))
+        self.send({"at": at, "decision": decision, "error": error, "file": annotation.path.name})

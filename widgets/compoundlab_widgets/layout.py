@@ -1,6 +1,7 @@
 """What the widgets' layouts share."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import ipywidgets as w
@@ -24,6 +25,12 @@ def button(description: str, action: Callable[[], object] | None, **options: Any
     if action is not None:
         made.on_click(lambda _: action())
     return made
+
+
+def styles(module: str) -> str:
+    """The style sheet beside a widget's module, and the one that all share."""
+    sheets = Path(module).with_suffix(".css"), Path(__file__).with_name("shared.css")
+    return "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
 
 
 def reveal(widget: Any, shown: bool) -> None:

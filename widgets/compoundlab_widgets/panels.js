@@ -1,7 +1,31 @@
-// vl-convert bundles this file with Vega and provides `vegaEmbed`.
+// Vega is loaded once for all charts of a page.
+async function vega(model) {
+  if (!globalThis.compoundlabVega)
+    await (globalThis.compoundlabLoading ??= import(URL.createObjectURL(new Blob([model.get("_vega")], { type: "text/javascript" }))));
+  return globalThis.compoundlabVega;
+}
+
 function render({ model, el }) {
   el.classList.add("cl-panels");
   const panels = new Map();
+
+  let clickedAt = -Infinity;
+
+  // Only the last selection counts, so only that stays in view.
+  function unbrush(kept) {
+    for (const panel of panels.values())
+      if (panel !== kept && panel.isBrushed) Object.assign(panel, { isBrushed: false, kind: null, text: null });
+    schedule();
+  }
+
+  function choose(panel, target) {
+    clickedAt = performance.now();
+    el.querySelectorAll(".cl-chosen").forEach((mark) => mark.classList.remove("cl-chosen"));
+    for (const mark of panel.node.querySelectorAll(".mark-symbol path"))
+      if (mark.__data__?.datum?.target === target) mark.classList.add("cl-chosen");
+    unbrush(panel);
+    model.send({ target });
+  }
 
   async function draw(panel, spec) {
     const { datasets, width, height, params, usermeta, ...layers } = spec;
@@ -9,22 +33,26 @@ function render({ model, el }) {
     const kind = JSON.stringify(layers);
     if (panel.kind !== kind) {
       panel.view?.finalize();
-      panel.view = (await vegaEmbed(panel.node, structuredClone(spec), { actions: false, renderer: "svg" })).view;
+      const embed = await vega(model);
+      panel.view = (await embed(panel.node, structuredClone(spec), { actions: false, renderer: "svg" })).view;
       panel.view.addEventListener("click", (_, item) => {
-        if (item?.datum?.target) model.send({ target: item.datum.target });
+        if (item?.datum?.target) choose(panel, item.datum.target);
       });
       if (spec.layer?.[0].params) {
         let timer;
         panel.view.addSignalListener("brush", (_, value) => {
           const brush = Object.fromEntries(Object.entries(value).filter(([, range]) => Array.isArray(range)));
+          panel.isBrushed = Object.keys(brush).length > 0;
           clearTimeout(timer);
-          timer = setTimeout(() => model.send({ brush }), 60);
+          if (performance.now() - clickedAt < 300 && !panel.isBrushed) return; // a click on a mark also ends a brush
+          timer = setTimeout(() => (unbrush(panel), model.send({ brush })), 60);
         });
       }
       panel.kind = kind;
       return;
     }
     // Only the data changed, and swapping it is much quicker than compiling the chart again.
+    panel.node.querySelectorAll(".cl-chosen").forEach((mark) => mark.classList.remove("cl-chosen"));
     document.getElementById("vg-tooltip-element")?.classList.remove("visible");
     for (const [name, rows] of Object.entries(structuredClone(datasets))) panel.view.data(name, rows);
     for (const { name, value } of params) panel.view.signal(name, value);
@@ -59,7 +87,7 @@ function render({ model, el }) {
     panel.node.querySelector(".cl-at")?.classList.remove("cl-at");
     mark.classList.add("cl-at");
     panel.at = target;
-    if (!step) model.send({ target });
+    if (!step) choose(panel, target);
   }
 
   async function update() {

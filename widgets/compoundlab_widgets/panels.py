@@ -7,7 +7,8 @@ from typing import Any
 import anywidget
 import traitlets
 
-from compoundlab.charts.rendering import with_vega
+from compoundlab.charts.rendering import vega_script
+from compoundlab_widgets.layout import styles
 
 
 class Panels(anywidget.AnyWidget):
@@ -16,13 +17,14 @@ class Panels(anywidget.AnyWidget):
     A selection named ``brush`` reports each field's range or values.
     """
 
-    _css = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+    _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+    _css = styles(__file__)
+    _vega = traitlets.Unicode().tag(sync=True)  # apart from _esm, for which anywidget waits only two seconds
     specs = traitlets.Dict().tag(sync=True)
 
     def __init__(
         self, on_click: Callable[[str], None] | None = None, on_brush: Callable[[dict[str, Any]], None] | None = None
     ) -> None:
-        self._esm = with_vega(Path(__file__).with_suffix(".js"))
-        super().__init__()
+        super().__init__(_vega=vega_script())
         handlers: dict[str, Any] = {"target": on_click, "brush": on_brush}
         self.on_msg(lambda _, message, buffers: [handlers[kind] and handlers[kind](message[kind]) for kind in message])

@@ -9,6 +9,7 @@ import ipywidgets as w
 import polars as pl
 import traitlets
 
+from compoundlab.charts.figure import Figure
 from compoundlab.composition.held_out import usable_composer
 from compoundlab.composition.registry import COMPOSERS
 from compoundlab.compositionality.prediction import methods, predict_compositionality
@@ -96,6 +97,9 @@ class Predictions(Study):
         if not rows:
             raise InputError(f"“{compound}” is not among the scored compounds.")
         self._list.explore(rows[0])
+
+    def chart(self) -> Figure:
+        return self.result.as_shown(self._steps[0][2]) if self._steps else self.result.chart()
 
     def _arguments(self) -> dict[str, Any]:
         return self._now("space", "method", "side") | {"ratings": self._source}

@@ -50,6 +50,8 @@ class RateYourself(Study):
             row(w.HTML(escape(readable(word)), layout={"width": "170px"}), scale)
             for word, scale in self._scales.items()
         ]
+        for scale in self._scales.values():
+            scale.observe(self._refresh, "value")
         self._start({}, [w.HTML(_TASK), *rows, row(button("Compare", self.compare, button_style="primary"))])
 
     @property

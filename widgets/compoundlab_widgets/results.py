@@ -40,8 +40,10 @@ class Results(View):
 
     def __init__(self, result: Result, learning: bool = False) -> None:
         self.learning = learning
-        self._panels = Panels(on_click=lambda name: self.select(name=name), on_brush=lambda brush: self.select(**brush))
-        self._list = CompoundList()
+        self._panels = Panels(on_click=self._click, on_brush=lambda brush: self.select(**brush))
+        self._list = CompoundList(is_of_other_fits=True)
+        self._ranges: dict[str, Any] = {}
+        self._marked: str | None = None
         super().__init__()
         self.children = [self._panels, SaveBar(self), self._list]
         self.show(result)
@@ -65,7 +67,9 @@ class Results(View):
         return self._list.explorer
 
     def chart(self) -> Figure:
-        return self.result.chart(self.learning) if isinstance(self.result, Leaderboard) else self.result.chart()
+        if not isinstance(self.result, Leaderboard):
+            return self.result.as_shown(self._ranges) if self._ranges else self.result.chart()
+        return self.result.as_shown(self._ranges or None, learning=self.learning, boxes=True, chosen=self._marked)
 
     def select(self, **ranges: Any) -> None:
         """List the compounds within ranges, as a brush does: ``select(name=["kernel"], rank=(100, 1000))``."""
@@ -87,7 +91,7 @@ class Results(View):
             if not ranges:
                 table = table.clear()
                 caption = "Click a row, or drag over a chart of ranks, to list the compounds behind it."
-        self._steps = (("select", (), ranges),) * bool(ranges)
+        self._steps, self._ranges = (("select", (), ranges),) * bool(ranges), ranges
         self.set_trait("selection", table)
         self._list.show(table, caption, self._origin)
 
@@ -105,11 +109,20 @@ class Results(View):
     def _arguments(self) -> dict[str, Any]:
         return self._now("result", "learning")
 
+    def _settings(self) -> dict[str, Any]:
+        selected = {"selected": str(self._ranges)} if self._ranges else {}
+        return {"study": self.result.title, "note": self.result.note} | selected
+
+    def _click(self, name: str) -> None:
+        self.select(name=name)
+        self._list.reveal()
+
     def _title(self) -> str:
         return self.result.title
 
     def _mark(self, name: str | None) -> None:
         assert isinstance(self.result, Leaderboard)
+        self._marked = name
         self._panels.specs = {**self._panels.specs, "scores": self.result.scores_panel(name).spec(is_alone=True)}
 
     def _origin(self, row: dict[str, Any]) -> tuple[Space, str]:

@@ -4,10 +4,12 @@ import atexit
 import threading
 import weakref
 from collections.abc import Callable
+from contextvars import copy_context
 from typing import Any, NamedTuple
 
 from compoundlab.errors import InputError
 from compoundlab.progress import reporting_to
+from compoundlab_widgets.kernel import watch
 from compoundlab_widgets.status import Status
 
 
@@ -39,6 +41,7 @@ class Runner[T]:
         self._found: T | None = None
         self._thread: threading.Thread | None = None
         _RUNNERS.add(self)
+        watch(self.status)
 
     def request(self, work: Callable[[], T], needs: object = None) -> None:
         """Earlier work is abandoned at its next report of progress, unless it ``needs`` the same, such as a model."""
@@ -46,7 +49,7 @@ class Runner[T]:
             self._wanted = self._last = _Request(work, needs)
             self.status.clear()
             if self._thread is None:
-                self._thread = threading.Thread(target=self._run, daemon=True)
+                self._thread = threading.Thread(target=self._run, daemon=True, context=copy_context())
                 self._thread.start()
 
     def wait(self) -> None:

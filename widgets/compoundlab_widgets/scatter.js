@@ -1,4 +1,5 @@
 const MAX_LABELS = 60;
+const WHOLE = [0.5, 0.5, 1];
 const GLIDE = 500; // milliseconds in which points move to new positions
 
 const copy = (view) => view.buffer.slice(view.byteOffset, view.byteOffset + view.byteLength);
@@ -32,11 +33,12 @@ class Plot {
   }
 
   reset() {
-    this.look(0.5, 0.5, 1);
+    this.look(...WHOLE);
   }
 
   look(x, y, zoom) {
     this.view = { x, y, zoom: Math.min(Math.max(zoom, 0.5), 500) };
+    this.shared.looked?.();
     this.redraw();
   }
 
@@ -263,6 +265,22 @@ function render({ model, el }) {
     model.on(`change:${name}`, move);
     move();
   }
+  let timer, told;
+  const follow = () => {
+    const views = model.get("views");
+    if (JSON.stringify(views) !== told) for (const [name, plot] of Object.entries(plots)) plot.look(...(views[name] ?? WHOLE));
+  };
+  follow();
+  model.on("change:views", follow);
+  shared.looked = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      const views = Object.entries(plots).map(([name, { view }]) => [name, [view.x, view.y, view.zoom].map((own) => +own.toFixed(5))]);
+      told = JSON.stringify(Object.fromEntries(views.filter(([, view]) => `${view}` !== `${WHOLE}`)));
+      model.set("views", JSON.parse(told));
+      model.save_changes();
+    }, 40);
+  };
   model.on("msg:custom", () => each((plot) => plot.zoomTo(new Int32Array(copy(model.get("selected"))))));
   update();
   return () => each((plot) => plot.observer.disconnect());

@@ -42,6 +42,7 @@ function render({ model, el }) {
   function choose(text) {
     close();
     input.value = text;
+    if (text === model.get("value")) return model.send({ again: true });
     model.set("value", text);
     model.save_changes();
   }

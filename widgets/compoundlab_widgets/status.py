@@ -12,6 +12,7 @@ from compoundlab_widgets.layout import button, reveal, row
 class Status(w.VBox):
     def __init__(self, on_stop: Callable[[], None] | None = None, on_resume: Callable[[], None] | None = None) -> None:
         self.error: str | None = None
+        self.stop = on_stop or (lambda: None)
         self._message, self._text = w.HTML(), w.HTML()
         self._bar = w.FloatProgress(max=1, layout={"width": "160px"})
         self._resume = button("Resume", on_resume)
@@ -32,6 +33,9 @@ class Status(w.VBox):
         self.error = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         style = "border-left: 3px solid #cf222e; margin: 6px 0; padding: 2px 8px; line-height: 1.4; font-size: 14px"
         self._message.value = f'<div role="alert" style="{style}">{escape(self.error)}</div>'
+
+    def tell(self, text: str) -> None:
+        self._message.value = f'<div role="status">{escape(text)}</div>'
 
     def offer_resume(self) -> None:
         reveal(self._resume, True)

@@ -11,6 +11,7 @@ from compoundlab.charts.figure import Figure
 from compoundlab_widgets.panels import Panels
 from compoundlab_widgets.runner import Runner
 from compoundlab_widgets.save_bar import SaveBar
+from compoundlab_widgets.search_box import SearchBox
 from compoundlab_widgets.view import View
 
 Drawn = tuple[Any, dict[str, Any]]  # a result, and its specs
@@ -53,6 +54,8 @@ class Study(View):
         for name, control in controls.items():
             if control is not None:
                 traitlets.link((self, name), (control, "value"))
+            if isinstance(control, SearchBox):
+                control.on_repeat = self._refresh
         self._owned += below
         self.children = [*above, self._panels, self._runner.status, self._save, *below]
         self.observe(self._refresh, list(controls))

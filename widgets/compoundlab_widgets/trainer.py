@@ -137,7 +137,8 @@ class Trainer(View):
         return self.leaderboard.table
 
     def chart(self) -> Figure:
-        return self.leaderboard.chart(learning=True)
+        board = self.leaderboard  # which waits for the training
+        return board.chart(learning=True) if self.results is None else self.results.chart()
 
     def close(self) -> None:
         if hasattr(self, "_runner"):
@@ -146,6 +147,9 @@ class Trainer(View):
 
     def _arguments(self) -> dict[str, Any]:
         return self._now("composers", "space") | self._changed(*_SETTINGS)
+
+    def _settings(self) -> dict[str, Any]:
+        return {"note": self.leaderboard.note}
 
     def _board(self) -> Leaderboard:
         return Leaderboard(list(self._runs.values()), remark=f"Split by: {self._compared[1]}.")
@@ -172,6 +176,9 @@ class Trainer(View):
             del self._waiting[:1]
 
     def _finish(self, found: None) -> None:
+        if self._stopped and not self._status.error:
+            left = ", ".join(trial.composer for trial in self._waiting)
+            self._status.tell("It was stopped." + f" Not trained: {left}. Press Train to start again." * bool(left))
         self._waiting, self._train.disabled, self._clear.disabled = [], False, False
 
     def _report(self, share: float | None, text: str) -> None:

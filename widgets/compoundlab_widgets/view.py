@@ -39,6 +39,10 @@ class Scripted:
 
 
 class View(Scripted, w.VBox):
+    def __init__(self, **traits: Any) -> None:
+        super().__init__(**traits)
+        self.add_class("cl-view")
+
     @property
     def table(self) -> pl.DataFrame:
         raise NotImplementedError
@@ -47,10 +51,25 @@ class View(Scripted, w.VBox):
         raise NotImplementedError
 
     def save(self, path: str | Path, **options: Any) -> Path:
-        """Export the figure; or with a name that ends in .csv, .md or .tex, the table."""
+        """Export the figure; or with a name that ends in .csv, .md or .tex, the selection or else the table."""
         if Path(path).suffix.lower()[1:] in tables.FORMATS:
-            return tables.export_table(self.table, path, **options)
+            return self._save_table(self.selection if self._has_selection else self.table, path, **options)
         return self.chart().export(path, **options)
+
+    @property
+    def _has_selection(self) -> bool:
+        return self.has_trait("selection") and any(name != "look" for name, *_ in self._steps)
+
+    def _save_table(self, table: pl.DataFrame, path: str | Path, **options: Any) -> Path:
+        plain = {
+            name: getattr(own, "name", own) for name, own in self._settings().items() if not hasattr(own, "height")
+        }
+        named = "; ".join(f"{name}: {own}" for name, own in plain.items() if isinstance(own, str | int | float))
+        return tables.export_table(table, path, **{"settings": named, **options})
+
+    def _settings(self) -> dict[str, Any]:
+        """What a saved table names."""
+        return self._arguments()
 
     def _title(self) -> str:
         """What a saved file is named after."""

@@ -20,6 +20,7 @@ from compoundlab.progress import tracked
 from compoundlab.source import called
 from compoundlab.spaces.sparse import SparseSpace
 from compoundlab.spaces.vocabulary import Vocabulary
+from compoundlab.words.spelling import pieces
 
 WINDOW = 10
 TOO_COMMON = 50  # the commonest words are no contexts
@@ -76,7 +77,13 @@ def trace(
     check_whole("min_occurrences", min_occurrences, 1)
     check_whole("min_words", min_words, 1)
     plan = plan_periods(corpus.years, periods, equal_size, min_words)
-    targets = _targets(corpus, [words] if isinstance(words, str) else words, most_frequent)
+    words = [words] if isinstance(words, str) else words
+    if len(words) > MAX_TRACED:
+        raise InputError(f"At most {MAX_TRACED:,} words are traced.")
+    vocabulary = Vocabulary(corpus.words["word"].to_list(), corpus.language)
+    if unlisted := [word for word in words if vocabulary.find(word) is None and len(pieces(word)) == 2]:
+        corpus = corpus.joining(unlisted)
+    targets = _targets(corpus, words, most_frequent)
     everything = corpus.counted(Contexts(WINDOW, "content" if corpus.has_classes else "all", MAX_CONTEXTS))
     common = set(corpus.words["word"][: min(TOO_COMMON, len(everything.contexts) // 20)])
     known = set(everything.words)
@@ -156,12 +163,10 @@ class _Period:
 
 def _targets(corpus: Corpus, words: Sequence[str], most_frequent: int) -> pl.DataFrame:
     """Word, modifier and head: first those asked for, then the commonest compounds, then their heads."""
-    if len(words) > MAX_TRACED:
-        raise InputError(f"At most {MAX_TRACED:,} words are traced.")
     vocabulary, asked = Vocabulary(corpus.words["word"].to_list(), corpus.language), []
     for word in words:
         if (row := vocabulary.find(word)) is None:
-            hint = " If it is a compound, list it: Corpus(..., compounds=)."
+            hint = f" It needs {corpus.min_count} occurrences that aren't names."
             raise InputError(
                 str(UnknownWord(word, corpus.name, vocabulary.suggest(word))).replace("space", "corpus") + hint
             )

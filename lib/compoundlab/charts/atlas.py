@@ -69,9 +69,9 @@ def _number(value: float) -> str:
 
 
 def square_around(points: NDArray[Any]) -> tuple[NDArray[Any], float]:
-    """The lower left corner and the side of a square that shows the points. A few stray islands may lie outside."""
-    low, high = np.quantile(points, [0.002, 0.998], axis=0)
-    side = max(float((high - low).max()), 1e-9) * 1.12
+    """The lower left corner and the side of a square that shows the points."""
+    low, high = points.min(0), points.max(0)
+    side = max(float((high - low).max()), 1e-9) * 1.06
     return (low + high - side) / 2, side
 
 

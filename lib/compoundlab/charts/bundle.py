@@ -8,7 +8,7 @@ import warnings
 import zlib
 from base64 import b64encode
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from hashlib import sha256
 from html import escape
 from pathlib import Path
@@ -19,7 +19,17 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 import polars as pl
 
 from compoundlab.charts.provenance import described
-from compoundlab.charts.rendering import DPI, SCALE, Spec, check_figure_path, drawable, from_svg, shown, to_svg
+from compoundlab.charts.rendering import (
+    DPI,
+    SCALE,
+    Spec,
+    check_figure_path,
+    drawable,
+    from_svg,
+    shown,
+    to_svg,
+    vega_script,
+)
 from compoundlab.charts.tables import cells, table_text
 from compoundlab.errors import InputError
 from compoundlab.storage import FORMAT_VERSIONS, check_replaceable, check_version, write_bytes
@@ -46,7 +56,7 @@ class Bundle:
 
     def render(self, form: str, dpi: int = DPI) -> bytes:
         if form == "html":
-            return page(self.title, self.spec, self.provenance, self.tables, self._packed()).encode(errors="replace")
+            return _page(self, self._packed()).encode(errors="replace")
         scale = self.spec.get("usermeta", {}).get("pixels_per_inch", SCALE)
         return self._packed() if form == "zip" else from_svg(self.svg, form, dpi, scale)
 
@@ -215,16 +225,17 @@ def load_figure(path: str | Path) -> Bundle:
 ROWS = 500  # of a table, on the page. The bundle inside it has all.
 
 
-def page(title: str, spec: Spec, provenance: dict[str, Any], tables: dict[str, pl.DataFrame], bundle: bytes) -> str:
+def _page(found: Bundle, bundle: bytes) -> str:
     template = Template(Path(__file__).with_name("page.html").read_text(encoding="utf-8"))
     return template.substitute(
-        title=escape(title),
-        provenance="".join(f"<li>{escape(line)}</li>" for line in described(provenance)),
-        python=escape(str(provenance.get("python", ""))),
-        tables="".join(_table(name, table) for name, table in tables.items()),
+        title=escape(found.title),
+        provenance="".join(f"<li>{escape(line)}</li>" for line in described(found.provenance)),
+        python=escape(str(found.provenance.get("python", ""))),
+        tables="".join(_table(name, table) for name, table in found.tables.items()),
         bundle=b64encode(bundle).decode(),
-        spec=json.dumps(drawable(spec)).replace("<", "\\u003c"),
-        vega=_vega(),
+        spec=json.dumps(drawable(found.spec)).replace("<", "\\u003c"),
+        vega=vega_script(),
+        picture=b64encode(found.svg.encode()).decode(),
     )
 
 
@@ -234,10 +245,3 @@ def _table(name: str, table: pl.DataFrame) -> str:
     body = "".join("<tr>" + "".join(f"<{tag}>{escape(text)}</{tag}>" for text in row) + "</tr>" for tag, row in lines)
     count = f"the first {ROWS} of " * (len(table) > ROWS) + f"{len(table):,} rows"
     return f"<details><summary>Data: {escape(name)} ({count})</summary><div><table>{body}</table></div></details>"
-
-
-@cache
-def _vega() -> str:
-    import vl_convert
-
-    return vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")

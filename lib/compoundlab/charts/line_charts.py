@@ -50,7 +50,9 @@ def learning_curves(histories: Mapping[str, Sequence[Mapping[str, float]]]) -> P
         for epoch in [*history[: -1 : 1 + len(history) // 150], *history[-1:]]
         for part in ("dev", "train")
     ]
-    colour, dash = series("name", [name for name, history in histories.items() if history])
+    drawn = [name for name, history in histories.items() if history]
+    legend = alt.Legend(symbolType="stroke", symbolSize=900, symbolStrokeWidth=2, values=drawn)
+    colour, dash = series("name", list(histories), legend=legend)  # each has the colour of its curve of ranks
     base = of("learning").encode(
         alt.X("epoch:Q", axis=alt.Axis(tickMinStep=1)),
         alt.Y("loss:Q", title="cosine distance", scale=alt.Scale(zero=False)),

@@ -1,6 +1,6 @@
 """One chart with its tables, which goes into a figure or a widget."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import cycle, islice
 from typing import Any
 
@@ -36,6 +36,20 @@ class Panel:
         title = self._title(self.notes or self.title, self.subtitle)
         with unchecked(False):
             return self.chart.copy(deep=True).properties(name=self.name, **self.size, **title)
+
+    def brushed(self, ranges: dict[str, Any]) -> Panel:
+        """With a shade over these ranges of its columns, as a drag leaves it in a widget."""
+        sides: dict[str, Any] = {}
+        for axis in self.brush:
+            channel = self.chart.layer[0].encoding[axis].to_dict(validate=False)
+            if channel["type"] == "quantitative" and isinstance(ends := ranges.get(channel["field"]), list | tuple):
+                sides |= {axis: alt.datum(min(ends)), f"{axis}2": alt.datum(max(ends))}
+        if not sides:
+            return self
+        chart = self.chart.copy(deep=False)
+        shade = alt.Chart(alt.InlineData([{}])).mark_rect(color=theme.INK, opacity=0.12, clip=True, aria=False)
+        chart.layer = [*chart.layer, shade.encode(**sides)]
+        return replace(self, chart=chart)
 
     def spec(self, config: dict[str, Any] = theme.CONFIG, is_alone: bool = False) -> dict[str, Any]:
         """The Vega-Lite specification for a widget. Apart from data, size and params, it is the same for each title."""

@@ -59,16 +59,14 @@ def check_figure_path(path: str | Path, dpi: int = DPI) -> str:
 
 
 @cache
-def with_vega(script: Path) -> str:
-    """A widget's script, bundled with Vega. That takes two seconds, so it is kept on disk."""
+def vega_script() -> str:
+    """Vega as one script, which sets ``compoundlabVega``. Bundling takes two seconds, so it is kept on disk."""
     import vl_convert
 
     from compoundlab.cache import result_step  # the command line's --help needs this module, and not polars
 
-    source = script.read_text(encoding="utf-8")
-    step = result_step("script", source, version("vl-convert-python"))
-    bundled = step.once(lambda: {"script": vl_convert.javascript_bundle(source)})
-    return bundled["script"]
+    step = result_step("vega", version("vl-convert-python"))
+    return step.once(lambda: {"js": vl_convert.javascript_bundle("globalThis.compoundlabVega = vegaEmbed;")})["js"]
 
 
 def to_svg(spec: Spec) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -56,6 +57,19 @@ class Result:
         """The figure, as an Altair chart."""
         return self.figure(called(Result.chart, locals()))
 
+    def as_shown(self, ranges: dict[str, Any] | None = None, **options: Any) -> charts.Figure:
+        """The figure as a widget has it: with these ``options`` of `panels`, and the selected ``ranges`` of columns."""
+        source, ranges, about = called(Result.as_shown, locals()), ranges or {}, self
+        if ranges:
+            selected = "; ".join(f"{name} {_range(own)}" for name, own in ranges.items())
+            parts = {name: getattr(self, name) for name in ("title", "subtitle", "note", "config")}
+            about = SimpleNamespace(**parts, lead=[*self.lead, f"Selected: {selected}."])  # type: ignore[assignment]
+
+        def draw() -> Rows:
+            return [[panel.brushed(ranges) for panel in row] for row in self.panels(**options)]
+
+        return charts.assemble(about, draw, source, dict(self.chart().tables))
+
     def save(self, path: str | Path, **options: Any) -> Path:
         """Export the figure. The options are those of `Figure.export`."""
         return self.chart().export(path, **options)
@@ -77,6 +91,13 @@ class Result:
         return {"heading": heading} | {
             panel.name: panel.spec(self.config, len(row) == 1) for row in self.panels(**options) for panel in row
         }
+
+
+def _range(values: Any) -> str:
+    values = list(values) if isinstance(values, list | tuple | range) else [values]
+    if all(isinstance(value, str) for value in values):
+        return ", ".join(values)
+    return " to ".join(dict.fromkeys(f"{end:.4g}" for end in (min(values), max(values))))
 
 
 def scoreboard(

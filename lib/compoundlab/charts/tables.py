@@ -30,7 +30,7 @@ _LATEX = {
 }
 
 
-def export_table(table: Any, path: str | Path, digits: int = DIGITS) -> Path:
+def export_table(table: Any, path: str | Path, digits: int = DIGITS, settings: str = "") -> Path:
     """Write a table for a spreadsheet or a paper.
 
     Parameters
@@ -42,6 +42,8 @@ def export_table(table: Any, path: str | Path, digits: int = DIGITS) -> Path:
     digits : int
         To which Markdown and LaTeX are rounded. They set an interval in brackets after its value. CSV keeps every
         digit.
+    settings : str
+        How the table was made. It becomes a column of a CSV, a line below Markdown, and a comment in LaTeX.
 
     Returns
     -------
@@ -62,7 +64,10 @@ def export_table(table: Any, path: str | Path, digits: int = DIGITS) -> Path:
     if form not in FORMATS:
         raise InputError(f"A table's name ends in .csv, .md or .tex, and {Path(path).name!r} doesn't.")
     check_whole("digits", digits, 0, 17)
-    return write_bytes(path, table_text(table, form, digits, p_tests).encode(), inputs_of(given))
+    if (settings := " ".join(settings.split())) and form == "csv" and "settings" not in table:
+        table = table.with_columns(settings=pl.lit(settings))
+    below = {"md": f"\n{_plain_markdown(settings)}\n", "tex": f"% {settings}\n"}.get(form, "") * bool(settings)
+    return write_bytes(path, (table_text(table, form, digits, p_tests) + below).encode(), inputs_of(given))
 
 
 def table_text(table: pl.DataFrame, form: str, digits: int = DIGITS, p_tests: str = "") -> str:
@@ -129,9 +134,13 @@ def _csv(table: pl.DataFrame) -> str:
     return table.write_csv(include_bom=True)
 
 
+def _plain_markdown(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|~&$]", r"\\\g<0>", text)
+
+
 def _markdown(header: list[str], rows: list[list[str]], numeric: list[bool]) -> str:
     def line(texts: list[str]) -> str:
-        return "| " + " | ".join(re.sub(r"[\\`*_\[\]<>|~&$]", r"\\\g<0>", text) for text in texts) + " |\n"
+        return "| " + " | ".join(map(_plain_markdown, texts)) + " |\n"
 
     rule = "|" + "|".join("---:" if is_number else "---" for is_number in numeric) + "|\n"
     return "".join([line(header), rule, *map(line, rows)])

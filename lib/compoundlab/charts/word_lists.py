@@ -13,7 +13,7 @@ from compoundlab.charts.panel import Panel, by_role, of, unchecked
 ROW = 25
 
 
-def lists(table: pl.DataFrame, headings: Sequence[tuple[str, ...]], notes: Sequence[str]) -> Panel:
+def lists(table: pl.DataFrame, headings: Sequence[tuple[str, ...]], notes: Sequence[str], name: str = "lists") -> Panel:
     """The table has source, position, word, cosine, in_other_list, shares_constituent and tip.
 
     ``headings`` has a row for each source, in order: source, title, subtitle, measure, and its role in the theme.
@@ -32,18 +32,18 @@ def lists(table: pl.DataFrame, headings: Sequence[tuple[str, ...]], notes: Seque
         role=pl.when("in_other_list").then(pl.lit("both")).when("shares_constituent").then(pl.lit("other")),
     ).with_columns(pl.col("role").fill_null("word"))
     size = {"width": len(headers) * (width + gap) - gap, "height": ROW * max(table["position"], default=1)}
-    data = {"list-headers": headers, "lists": table}
-    return Panel("lists", _lists(width, gap), data, count * (width + gap) - gap, size=size, notes=list(notes))
+    data = {f"{name}-headers": headers, name: table}
+    return Panel(name, _lists(name, width, gap), data, count * (width + gap) - gap, size=size, notes=list(notes))
 
 
 @cache
 @unchecked(False)
-def _lists(width: int, gap: int) -> alt.LayerChart:
+def _lists(name: str, width: int, gap: int) -> alt.LayerChart:
     """It is built once, so that a new compound costs only its data."""
     bands = alt.Scale(paddingInner=gap / (width + gap), paddingOuter=0)
     start, end = (alt.X("source:N", sort=None, axis=None, scale=bands, bandPosition=at) for at in (0, 1))
     y = alt.Y("position:O", axis=None)
-    words, headers = of("lists", "word").encode(y), of("list-headers")
+    words, headers = of(name, "word").encode(y), of(f"{name}-headers")
     small: dict[str, Any] = {"fontSize": 12, "color": theme.MUTED}
     style: dict[str, Any] = {
         "fontWeight": alt.ExprRef("datum.in_other_list ? 'bold' : 'normal'"),

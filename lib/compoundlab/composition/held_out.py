@@ -1,7 +1,7 @@
 """A composed vector for every compound of a space, from a model that never saw it."""
 
 import threading
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +21,7 @@ from compoundlab.composition.shipped import read_fit
 from compoundlab.datasets.catalogue import EVERYDAY, embedded_name, is_as_embedded, load_compounds, load_space
 from compoundlab.datasets.splits import Split, make_folds, make_split
 from compoundlab.errors import InputError
-from compoundlab.progress import Progress, progress_bar
+from compoundlab.progress import Progress, holding, progress_bar
 from compoundlab.source import Source, called
 from compoundlab.spaces.coverage import cover
 from compoundlab.spaces.space import Space
@@ -32,6 +32,7 @@ FOLDS = 5
 MIN_PEERS = 20
 MIN_TRAINING = 100  # compounds
 MAX_CACHED_PARAMETERS = 50_000_000  # larger models are fitted again rather than fill the disk
+_FITTING = threading.Lock()  # one at a time, however many widgets ask, so that they fit in memory
 
 
 class Peers(NamedTuple):
@@ -195,11 +196,12 @@ class HeldOut:
         """Load or fit a fold's vectors, or with None the model for everything outside the folds."""
         if self._has(fold):
             return
-        with self._lock, progress_bar(progress, f"Fitting {self.name}") as report:
+        with holding(self._lock), progress_bar(progress, f"Fitting {self.name}") as report:
             if not self._has(fold):
                 self._load(fold)
             if not self._has(fold):
-                self._fit(fold or 0, report)
+                with holding(_FITTING) if self._kind.learns() else nullcontext():
+                    self._fit(fold or 0, report)
 
     @cached_property
     def _is_shipped(self) -> bool:

@@ -160,8 +160,8 @@ class Leaderboard(Result):
             scores, "name", "top5", "rank ≤ 5", ".1%", more, rules=scores.columns[7:], chosen=chosen
         )
 
-    def panels(self, learning: bool = False, boxes: bool = False) -> Rows:  # type: ignore[override]
-        table, rows = self._scored, [[self.scores_panel()], []]
+    def panels(self, learning: bool = False, boxes: bool = False, chosen: str | None = None) -> Rows:  # type: ignore[override]
+        table, rows = self._scored, [[self.scores_panel(chosen)], []]
         if self.along is not None:
             varying = [own for own in self.runs[0].labels if own != self.along and table[own].n_unique() > 1]
             line = pl.concat_str(pl.col(varying or ["composer"]).cast(pl.String), separator=" · ")
@@ -172,7 +172,7 @@ class Leaderboard(Result):
             rows[1].append(charts.rank_curves(self.compounds, GOOD_RANK))
         if boxes or not (self.along or self.within):
             rows[1].append(charts.rank_boxes(self.compounds, table.select("name", "q1", "q2", "q3")))
-        histories = {name: run.history for name, run in zip(self.names, self.runs, strict=True)}
+        histories = {name: run.history for name, run in zip(self.names, self.runs, strict=True) if run.report}
         if learning and any(histories.values()):
             rows.insert(1, [charts.learning_curves(histories)])
         return list(filter(None, rows))

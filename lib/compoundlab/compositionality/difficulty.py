@@ -9,7 +9,7 @@ import polars as pl
 from compoundlab import charts, stats
 from compoundlab.charts.labels import shown_p
 from compoundlab.charts.result import Result, Rows
-from compoundlab.compositionality.evaluation import paired_columns, with_origins
+from compoundlab.compositionality.evaluation import paired_columns, scorers_of, with_origins
 from compoundlab.compositionality.properties import PROPERTIES
 from compoundlab.datasets.ratings import credit_of
 from compoundlab.errors import InputError, check_choice, check_whole
@@ -92,9 +92,14 @@ def difficulty(
     corrected = (
         found["p"].clone().scatter(found["p"].is_not_null().arg_true(), holm(found["p"].drop_nulls().to_numpy()))
     )
-    lead = [f"On all {len(table):,} covered compounds of {len(rated):,}, ρ is {spearman(*_pairs(table)):.2f}."]
+    scorers = "; ".join(named for named, _ in scorers_of(predicted))
+    lead = [
+        f"Scores{f' ({scorers})' * bool(scorers)} against the ratings of the {side}. On all {len(table):,} covered "
+        f"compounds of {len(rated):,}, ρ is {spearman(*_pairs(table)):.2f}."
+    ]
     note = (
-        f"{stats.INTERVALS} p tests high against low, or a category against the rest, and is then corrected for the "
+        f"Low and high are {'thirds' if thirds else f'the {n} lowest and highest'}. {stats.INTERVALS} "
+        "p tests high against low, or a category against the rest, and is then corrected for the "
         f"number of tests. Bold rows stay below 0.05. {credit_of(table)}"
     )
     found, title = found.with_columns(p_holm=corrected), "For which compounds does prediction work?"

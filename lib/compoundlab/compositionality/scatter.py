@@ -153,14 +153,23 @@ def compare_ratings(predicted: pl.DataFrame, yours: Mapping[str, float]) -> Resu
     if len(rows) < 2:
         raise InputError("Rate at least two compounds.")
     found = pl.DataFrame(rows, ["compound", "you", "people", "model"], orient="row")
-    agreement = {name: spearman(found[name].to_numpy(), found["people"].to_numpy()) for name in ("you", "model")}
+    agreement = {
+        name: spearman(*found[name, "people"].to_numpy().T)
+        if min(found[name].n_unique(), found["people"].n_unique()) > 1
+        else None
+        for name in ("you", "model")
+    }
+    you, model = (
+        "ρ is undefined, since one side has the same rating for all" if rho is None else f"ρ = {rho:.2f}"
+        for rho in agreement.values()
+    )
     return Result(
         found.sort("people", "compound"),
         "Your ratings beside the others",
         f"With n = {len(found)}, much is chance. A score is shown as the rating of its rank. {credit_of(predicted)}",
         _draw_ratings,
         with_origins(called(compare_ratings, locals()), predicted),
-        lead=[f"You agree with the ratings at ρ = {agreement['you']:.2f}, and the model at {agreement['model']:.2f}."],
+        lead=[f"You and the ratings: {you}. The model and the ratings: {model}."],
         agreement=agreement,
     )
 

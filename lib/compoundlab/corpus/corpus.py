@@ -281,6 +281,15 @@ class Corpus:
         part.source = called(Corpus.between, locals())
         return part
 
+    def joining(self, compounds: Sequence[str]) -> Corpus:
+        """This corpus with some more compounds joined."""
+        more = copy.copy(self)
+        for name in ("joined", "attested", "compounds"):
+            vars(more).pop(name, None)
+        added = listing.given(compounds, None, self._rules)
+        vars(more)["listed"] = self.listed if added is None else listing.merged([self.listed, added])
+        return more
+
     def clear(self) -> None:
         """Delete the steps on disk, so that the files are read again as they are now."""
         if isinstance(vars(self).get("tokens"), Span):

@@ -11,6 +11,7 @@ import compoundlab as cl
 from compoundlab.composition.ranks import quartiles
 from compoundlab.compositionality.prediction import FUNCTIONS
 from compoundlab.datasets.paraphrases import weighted
+from compoundlab.relations.pairs import labelled_table
 from compoundlab.stats import holm, spearman
 
 
@@ -32,6 +33,12 @@ def _is_new_idiom(text: str) -> bool:
     if found.compound.word is None and found.reading.verdict != "idiomatic":
         raise cl.InputError("It may well be an idiom, but our corpus has too little of it to tell. Try a commoner one.")
     return found.reading.verdict == "idiomatic"
+
+
+def _fits_the_toy(toy: Any, composer: str, **weights: float) -> bool:
+    """At the angles that the student has set in the widget."""
+    angles = {} if toy is None else {"modifier": toy.modifier, "head": toy.head}
+    return cl.Plane(composer, **angles, **weights).scores["cosine"] >= 0.995
 
 
 def _on_new_modifiers() -> float:
@@ -67,8 +74,8 @@ EXERCISES = {
     ),
     "2.1": Exercise(
         (1.0, 1.0),
-        "The blue vector is nearer to factory than to car. Which weight must be the larger?",
-        lambda weights: cl.Plane("w_addition", a=weights[0], b=weights[1]).scores["cosine"] >= 0.995,
+        "Is the blue vector nearer to factory or to car? That word needs the larger weight.",
+        lambda weights, toy=None: _fits_the_toy(toy, "w_addition", a=weights[0], b=weights[1]),
         is_open=True,
     ),
     "2.2": Exercise(
@@ -78,8 +85,8 @@ EXERCISES = {
     ),
     "2.3": Exercise(
         45,
-        "The head stands at 90 degrees. A positive turn goes against the clock.",
-        lambda turn: cl.Plane("lexfunc", turn=turn).scores["cosine"] >= 0.995,
+        "Compare the angles of factory and of the blue vector. A positive turn goes against the clock.",
+        lambda turn, toy=None: _fits_the_toy(toy, "lexfunc", turn=turn),
         is_open=True,
     ),
     "3.1": Exercise(
@@ -171,7 +178,9 @@ EXERCISES = {
     "11.2": Exercise(
         "PART",
         'examples["relation"].value_counts(sort=True) counts them.',
-        lambda: cl.load_labels("de-model-labelled")["relation"].value_counts(sort=True)["relation"][0],
+        lambda examples="de-model-labelled": labelled_table(examples)["relation"].value_counts(sort=True)["relation"][
+            0
+        ],
     ),
     "12.1": Exercise(0.5, "Put 0.5 and 0.45 into the formula at the top.", lambda: max(0, 0.6 - 0.5 + 0.45)),
     "12.2": Exercise(

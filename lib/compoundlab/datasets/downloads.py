@@ -40,17 +40,20 @@ class Download:
     def is_here(self) -> bool:
         return Path(os.environ.get("COMPOUNDLAB_MIRROR") or cache_folder() / "gold", self.name).is_file()
 
+    def is_in(self, folder: Path) -> bool:
+        return (folder / self.name).is_file() and file_hash(folder / self.name) == self.sha256
+
     def fetch(self, credit: str) -> Path:
         if mirror := os.environ.get("COMPOUNDLAB_MIRROR"):
             path = Path(mirror, self.name)
-            if not path.is_file() or file_hash(path) != self.sha256:
+            if not self.is_in(Path(mirror)):
                 raise Unavailable(
                     f"{path} is missing or changed. Replace it with {self.url}, or unset COMPOUNDLAB_MIRROR."
                 )
             return path
         path = cache_folder() / "gold" / self.name
         pauses = list(PAUSES)
-        while not (path.is_file() and file_hash(path) == self.sha256):
+        while not self.is_in(cache_folder() / "gold"):
             try:
                 self._download(path)
             except (OSError, ValueError) as error:

@@ -1,6 +1,7 @@
 """All compounds of a space on one map."""
 
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from importlib.metadata import version
@@ -23,7 +24,7 @@ from compoundlab.compositionality import evidence, verdict
 from compoundlab.compositionality.prediction import predict_compositionality
 from compoundlab.datasets.catalogue import DEFAULT_SPACE, load_compounds, load_space
 from compoundlab.errors import InputError, check_choice
-from compoundlab.progress import Progress
+from compoundlab.progress import Progress, holding
 from compoundlab.source import called, with_source
 from compoundlab.spaces.coverage import cover
 from compoundlab.spaces.lookup import FOR_LISTS, compound_index
@@ -93,6 +94,7 @@ class Atlas:
         self.table, self.skipped = table.select(*first, pl.exclude(first)), found.skipped
         self.process = UmapProcess()  # of its own, so that no explorer waits for it
         self._layouts: dict[tuple[str, UmapSettings], Projection] = {}
+        self._laying_out = threading.Lock()
 
     def __repr__(self) -> str:
         return f"<Atlas of {len(self.table):,} compounds in {self.space.name}, {len(self.skipped):,} skipped>"
@@ -110,7 +112,9 @@ class Atlas:
             return vars(found) | {"table": found.table.drop("compound").with_columns(composed_x=x, composed_y=y)}
 
         if (key := (method, umap if method == "umap" else UmapSettings())) not in self._layouts:
-            self._layouts[key] = Projection(**self._kept(lay_out, key, version("umap-learn")))
+            with holding(self._laying_out):
+                if key not in self._layouts:
+                    self._layouts[key] = Projection(**self._kept(lay_out, key, version("umap-learn")))
         return self._layouts[key]
 
     def _checked(self, settings: dict[str, Any]) -> dict[str, Any]:
@@ -192,14 +196,28 @@ class Atlas:
     def _spellings(self) -> pl.Series:
         return pl.Series([token(word).casefold() for word in self.table["compound"]])
 
+    @staticmethod
+    def frame(layout: Projection, x: float = 0.5, y: float = 0.5, zoom: float = 1) -> tuple[NDArray[Any], float]:
+        """The lower left corner and the side of the square that is shown. x and y, from 0 to 1, are its centre."""
+        from compoundlab.charts.atlas import square_around
+
+        if not zoom > 0:
+            raise InputError("A zoom is above 0.")
+        corner, side = square_around(np.vstack([layout.table[axes].to_numpy() for axes in POSITIONS.values()]))
+        return corner + side * (np.array([x, y]) - 0.5 / zoom), side / zoom
+
     def chart(
         self,
         colour: str = "verdict",
         positions: str = "observed",
         select: pl.DataFrame | Sequence[str] = (),
+        zoom: Mapping[str, Sequence[float]] | None = None,
         **settings: Any,
     ) -> charts.Figure:
-        """UMAP and PCA side by side. The compounds of the table or list ``select`` stand out and are named."""
+        """UMAP and PCA side by side. The compounds of the table or list ``select`` stand out and are named.
+
+        ``zoom`` is as for `frame`, for either map: ``{"umap": (0.3, 0.6, 4)}``.
+        """
         from compoundlab.charts import atlas as drawing  # which imports Altair
 
         check_choice("positions", positions, list(POSITIONS))
@@ -218,7 +236,7 @@ class Atlas:
                 group=np.array(paint.labels)[paint.codes],
                 selected=selected,
             )[drawing.by_prominence(self.table)]
-            square = drawing.square_around(maps[method].table["x", "y"].to_numpy())
+            square = self.frame(maps[method], *(zoom or {}).get(method, ()))
             return charts.atlas_map(
                 method, points, paint, square, maps[method].caption, colour if method == "pca" else None
             )
@@ -226,7 +244,9 @@ class Atlas:
         note = (
             f"{len(self.table):,} compounds of {self.space.name} at their {positions} positions. Composed vectors, "
             f"ranks and cosines are held out, from {self.composer}. "
-            f"UMAP: {', '.join(f'{name} {value}' for name, value in umap.items())}. "
+            + "Only a part of each map is shown. " * bool(zoom)
+            + f"{selected.sum():,} are selected. " * bool(selected.any())
+            + f"UMAP: {', '.join(f'{name} {value}' for name, value in umap.items())}. "
             + self.space.provenance.get("credits", "")
         )
         columns = dict.fromkeys(("compound", colour, *POSITIONS["observed"], *POSITIONS["composed"]))

@@ -150,7 +150,7 @@ class Exploration(Result):
     def panels(self, method: str = "umap") -> Rows:  # type: ignore[override]
         return [[self.lists_panel(), self.map_panel(method)]]
 
-    def lists_panel(self) -> charts.Panel:
+    def lists_panel(self, name: str = "lists") -> charts.Panel:
         """The observed list stands between two composed ones, so that both can be linked to it."""
         compound, roles = self.compound, self._roles
         observed = "Observed in your sentences" if self.own_uses else "Observed in the corpus"
@@ -165,7 +165,7 @@ class Exploration(Result):
         shared = "Hidden: words that share a constituent" if self.hide_shared else "* shares a constituent"
         notes = ["Linked: a neighbour of both"] * table["in_other_list"].any() + [shared] * bool(compound.words)
         notes += ["Rare words and repeated forms are left out."] * self.hides_rare
-        return charts.lists(table, [(*header, "cosine", roles[header[0]]) for header in headers], notes)
+        return charts.lists(table, [(*header, "cosine", roles[header[0]]) for header in headers], notes, name)
 
     def map_panel(self, method: str = "umap", remark: str = "") -> charts.Panel:
         placed, roles, rows = self.map(method), self._roles, []

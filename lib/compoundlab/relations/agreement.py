@@ -17,7 +17,12 @@ _PAIR = ["modifier", "head"]
 _KEY = [*_PAIR, "form"]
 
 
-def agreement(first: str | Path | pl.DataFrame, second: str | Path | pl.DataFrame, label: str = "relation") -> Result:
+def agreement(
+    first: str | Path | pl.DataFrame,
+    second: str | Path | pl.DataFrame,
+    label: str = "relation",
+    suggested: bool = False,
+) -> Result:
     """Measure how far two people's labels agree beyond chance, by Cohen's κ.
 
     Parameters
@@ -28,6 +33,8 @@ def agreement(first: str | Path | pl.DataFrame, second: str | Path | pl.DataFram
         The other's.
     label : str
         The column to compare.
+    suggested : bool
+        Also count labels that were given while the `Labeller` offered a suggestion, which people tend to accept.
 
     Returns
     -------
@@ -43,6 +50,11 @@ def agreement(first: str | Path | pl.DataFrame, second: str | Path | pl.DataFram
     """
     source, tables, names = called(agreement, locals()), [], []
     sources = {"first": labelled_table(first), "second": labelled_table(second)}
+    given_tables, prompted = list(sources.values()), 0
+    for name, table in sources.items():
+        if "suggested" in table and table["suggested"].dtype == pl.String and not suggested:
+            sources[name], prompted = table.filter(pl.col("suggested").is_null()), prompted + table["suggested"].count()
+    left_out = f" Left out: {prompted:,} labels that were given beside a suggestion." * bool(prompted)
     spelled = [_spelled(table) for table in sources.values()]
     for (name, table), words, others in zip(sources.items(), spelled, reversed(spelled), strict=True):
         own = _keyed(words, others).with_columns(_as_text(labels_of(table, label)).alias(name))
@@ -59,6 +71,7 @@ def agreement(first: str | Path | pl.DataFrame, second: str | Path | pl.DataFram
     if len(labels := given.unique().sort()) < 2:
         raise InputError(
             f"κ needs at least two different labels on pairs that both have labelled. They share {len(both)}."
+            + left_out
         )
     codes, counts = measures.cells(*np.split(given.rank("dense").cast(pl.Int64).to_numpy() - 1, 2))
     ours, theirs, same = measures.margins(
@@ -82,16 +95,17 @@ def agreement(first: str | Path | pl.DataFrame, second: str | Path | pl.DataFram
         "observed": float(same[0].sum() / n),
         "n": n,
         "unshared": sum(map(len, tables)) - 2 * n,
+        "suggested": prompted,
     }
     about = (
         f"The {label} as given by {names[0]} and by {names[1]}. They agree on {summary['observed']:.0%} of {n:,} "
         f"pairs; {summary['unshared']:,} more have only one label. With these frequencies of the labels, κ could "
-        f"reach {summary['max_kappa']:.2f}. Ranges are 95% bootstrap intervals."
+        f"reach {summary['max_kappa']:.2f}. Ranges are 95% bootstrap intervals.{left_out}"
     )
     different = both.filter(pl.col("first") != pl.col("second"))
     different = different.rename(dict(zip(("modifier", "head"), sides(sources["first"]), strict=True)))
     return scoreboard(
-        table, "Cohen's κ", about, "kappa", source.stating(*sources.values()), summary=summary, disagreements=different
+        table, "Cohen's κ", about, "kappa", source.stating(*given_tables), summary=summary, disagreements=different
     )
 
 

@@ -1,7 +1,7 @@
 """One person's labels in a file, to which every decision is written at once."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from compoundlab.storage import FORMAT_VERSIONS, atomic, check_version, shipped
 from compoundlab.words.tables import compound_key
 
 ENDING = ".labels"
-EMBEDDED = "de-model-labelled"
+EMBEDDED = ("de-model-labelled", "en-model-labelled")
 MAX_BYTES = 50_000_000
 Decisions = dict[tuple[str, str, str], dict[str, Any]]
 _SCHEMA = {
@@ -26,8 +26,12 @@ _SCHEMA = {
 }
 
 
+class OtherInventory(InputError):
+    """A file of labels was begun with labels that this inventory lacks."""
+
+
 def is_labels_file(source: str | Path) -> bool:
-    return source == EMBEDDED or str(source).lower().endswith(ENDING)
+    return source in EMBEDDED or str(source).lower().endswith(ENDING)
 
 
 def load_labels(source: str | Path, collapsed: bool = False) -> pl.DataFrame:
@@ -36,7 +40,7 @@ def load_labels(source: str | Path, collapsed: bool = False) -> pl.DataFrame:
     Parameters
     ----------
     source : str or Path
-        A file that ends in .labels, or "de-model-labelled".
+        A file that ends in .labels, or the embedded "de-model-labelled" or "en-model-labelled".
     collapsed : bool
         Drop the star that gives a relation's direction.
 
@@ -52,7 +56,7 @@ def load_labels(source: str | Path, collapsed: bool = False) -> pl.DataFrame:
     169
     """
     annotator, _, decisions = _read(
-        shipped("data") / f"{EMBEDDED}{ENDING}" if source == EMBEDDED else Path(source).expanduser()
+        shipped("data") / f"{source}{ENDING}" if source in EMBEDDED else Path(source).expanduser()
     )
     call = called(load_labels, locals()).stating(credits=f"Labels: {annotator}.")
     table = _table(decisions, annotator)
@@ -80,10 +84,13 @@ class Annotation:
     ['from']
     """
 
-    def __init__(self, path: str | Path, annotator: str, inventory: Inventory) -> None:
+    def __init__(
+        self, path: str | Path, annotator: str, inventory: Inventory | Mapping[str, str] | Sequence[str] | str
+    ) -> None:
         if not isinstance(annotator, str) or not annotator.strip():
             raise InputError("Give your name as the annotator.")
-        self.path, self.annotator, self.inventory = Path(path).expanduser().absolute(), annotator.strip(), inventory
+        self.path, self.annotator = Path(path).expanduser().absolute(), annotator.strip()
+        self.inventory = Inventory.of(inventory, "de")
         if not is_labels_file(self.path):
             raise InputError(f"The name of a file of labels ends in {ENDING}, and {self.path.name!r} doesn't.")
         self.decisions = self._stored()
@@ -130,7 +137,7 @@ class Annotation:
                 f"{self.path.name} holds the labels of {annotator}. Choose another file for {self.annotator}."
             )
         if not all(set(own) <= set(getattr(self.inventory, name)) for name, own in vars(inventory).items()):
-            raise InputError(f"{self.path.name} was begun with other labels. Use that inventory, or another file.")
+            raise OtherInventory(f"{self.path.name} was begun with other labels. Use that inventory, or another file.")
         return decisions
 
 

@@ -10,6 +10,7 @@ from torch import Tensor
 
 from compoundlab import charts
 from compoundlab.charts.result import Result, Rows
+from compoundlab.datasets.catalogue import EVERYDAY, load_space
 from compoundlab.errors import InputError, UnknownWord, check_choice, check_whole
 from compoundlab.relations.inputs import Features, Inputs
 from compoundlab.relations.learners import Learner, Nearest
@@ -21,6 +22,7 @@ from compoundlab.spaces.lookup import compound_index
 from compoundlab.spaces.space import Space
 from compoundlab.words.spelling import pieces
 
+SURE = 0.5  # the probability below which an answer is called unsure
 SHOWN = 8  # relations and paths in a figure
 
 
@@ -86,8 +88,10 @@ class Classifier:
         """The likely relations of a typed compound or pair of words, and the ``k`` training pairs most like it."""
         check_whole("k", k, 1)
         words = words_of(pl.DataFrame([self._typed(text)], COMPOUND, orient="row"))
-        if lacking := self.inputs.missing(words):
+        if lacking := self.inputs.missing(words) or [word for word in words.row(0) if not self._is_word(word)]:
             raise UnknownWord(lacking[0], self.space.name, self.space.vocabulary.suggest(lacking[0]))
+        if len({word.casefold() for word in words.row(0)}) == 1:
+            raise InputError("The classifier doesn't know how a word relates to itself. Type two different words.")
         classes, found, _ = self._ask(words, label)
         table = pl.DataFrame({"relation": classes, "probability": found[0].double().numpy()})
         train, (inputs, search) = self.train.select(*sides(self.train), relation=classes.name), self._search
@@ -102,7 +106,7 @@ class Classifier:
         recall = f" It was trained on this pair, as {' and '.join(map(str, trained_as))}, so this is partly recall."
         return Result(
             table,
-            f"{named}: {table['relation'][0]}",
+            f"{named}: {'unsure, perhaps ' * (table['probability'][0] < SURE)}{table['relation'][0]}",
             "",
             self._draw,
             called(Classifier.interpret, locals()),
@@ -113,6 +117,12 @@ class Classifier:
             paths=pl.DataFrame(schema=BETWEEN) if paths is None else paths.between(*words.row(0)),
             trained_as=trained_as,
         )
+
+    def _is_word(self, word: str) -> bool:
+        """An encoder gives any run of letters a vector, and so the classifier would give it a relation."""
+        spaces = (load_space(own) for own in (self.space, EVERYDAY.get(self.space.language, self.space)))
+        is_trained = any(word in self.train[side] for side in sides(self.train))
+        return is_trained or any(all(piece in space for piece in pieces(word)) for space in spaces)
 
     def _draw(self, found: Result) -> Rows:
         relation, pair = pl.col("relation").cast(pl.String), pl.concat_str(pl.nth(0, 1), separator=self.gap)

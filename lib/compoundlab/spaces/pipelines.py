@@ -8,6 +8,7 @@ import numpy as np
 
 from compoundlab.errors import InputError, Unavailable
 from compoundlab.spaces.space import Space
+from compoundlab.storage import carried_model
 
 
 def pipeline_folder(source: str | Path) -> Path | None:
@@ -15,6 +16,8 @@ def pipeline_folder(source: str | Path) -> Path | None:
     roots = [Path(source).expanduser()]
     if isinstance(source, str) and source.isidentifier() and (spec := find_spec(source)):
         roots += map(Path, spec.submodule_search_locations or ())
+    if isinstance(source, str) and source.isidentifier() and (carried := carried_model(source)):
+        roots.append(carried)
     found = (file for root in roots for pattern in ("vocab/key2row", "*/vocab/key2row") for file in root.glob(pattern))
     return next((file.parents[1] for file in found), None)
 

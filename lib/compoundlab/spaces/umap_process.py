@@ -10,13 +10,14 @@ import os
 import subprocess
 import sys
 import threading
-import warnings
 import weakref
 from contextlib import suppress
 from typing import Any
 
 
 class UmapProcess:
+    is_shared = False  # among the app's visitors, of whom none may end another's layout
+
     def __init__(self) -> None:
         self.is_warm = False  # True once a layout no longer waits for the compiler
         self._process: subprocess.Popen[str] | None = None
@@ -32,7 +33,7 @@ class UmapProcess:
                 stdout=subprocess.PIPE,
                 text=True,
                 start_new_session=True,  # an interrupt meant for a cell shouldn't undo the compiling
-                env={**os.environ, "NUMBA_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
+                env={**os.environ, "NUMBA_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONWARNINGS": "ignore"},
             )
             weakref.finalize(self, _end, self._process)
         return self._process
@@ -53,6 +54,22 @@ class UmapProcess:
             self.is_warm = True
             return answer["points"]
 
+    def warm_up(self, then_stop: bool = False) -> None:
+        """Compile in the background. That fills numba's cache, which other processes gain from too."""
+        ring = {"rows": [[(at + step) % 9 for step in range(4)] for at in range(9)], "distances": [[0, 1, 2, 3]] * 9}
+
+        def lay_out() -> None:
+            with suppress(RuntimeError, OSError):  # the first real request will report it
+                self.layout(ring | {"start": [[at, at % 3] for at in range(9)]}, {"random_state": 0})
+            if then_stop:
+                self.stop()
+
+        threading.Thread(target=lay_out, daemon=True).start()
+
+    def interrupt(self) -> None:
+        if not self.is_shared:
+            self.stop()
+
     def stop(self) -> None:
         process, self._process, self.is_warm = self._process, None, False
         if process is not None:
@@ -65,19 +82,6 @@ def _end(process: subprocess.Popen[str]) -> None:
 
 
 UMAP_PROCESS = UmapProcess()
-
-
-def compile_in_background() -> None:
-    """Fill numba's cache, so that the first map of a kernel that starts later need not wait for it."""
-
-    def lay_out_a_ring() -> None:
-        ring = {"rows": [[(at + step) % 9 for step in range(4)] for at in range(9)], "distances": [[0, 1, 2, 3]] * 9}
-        with suppress(RuntimeError, OSError):  # the kernel's own request will report it
-            process.layout(ring | {"start": [[at, at % 3] for at in range(9)]}, {"random_state": 0})
-        process.stop()
-
-    process = UmapProcess()
-    threading.Thread(target=lay_out_a_ring, daemon=True).start()
 
 
 def _import_umap() -> None:
@@ -106,7 +110,6 @@ def _layout(request: dict[str, Any]) -> list[list[float]]:
 
 
 if __name__ == "__main__":
-    warnings.simplefilter("ignore")
     answers, sys.stdout = sys.stdout, sys.stderr
     with suppress(Exception):  # the first request reports it
         _import_umap()
