@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder
 
 ifneq ($(wildcard ../shared/mirror),)
 export COMPOUNDLAB_MIRROR ?= $(abspath ../shared/mirror)
@@ -15,13 +16,13 @@ app: $(VENV)/.installed
 	$(BIN)/compoundlab app $(ARGS)
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -m "not slow" $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
 
 test-all: $(VENV)/.installed-dev
-	$(BIN)/pytest -m "not long" $(ARGS)
+	$(PYTEST) -m "not long" $(ARGS)
 
 test-long: $(VENV)/.installed-dev
-	$(BIN)/pytest -m long $(ARGS)
+	$(PYTEST) -m long $(ARGS)
 
 check: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

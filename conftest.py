@@ -5,10 +5,18 @@ from pathlib import Path
 
 import pytest
 
+if "PYTEST_XDIST_WORKER" in os.environ:  # several threads in each would spin while they wait for a core
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
 
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The examples of public names work on the embedded data."""
+    """A file's tests share their fixtures, and so a process. The notebooks take longest, and so go first."""
+    items.sort(key=lambda item: item.path.parent.name != "notebooks")
     for item in items:
+        if item.path.parent.name != "notebooks":
+            item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}.{item.path.stem}"))
+        # The examples of public names work on the embedded data.
         if isinstance(item, pytest.DoctestItem) and "compoundlab" in item.dtest.docstring.partition(">>>")[2]:
             item.add_marker("slow")
 

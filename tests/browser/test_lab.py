@@ -43,10 +43,11 @@ def test_typing_a_compound_and_clicking_a_point(lab):
 
     found = cl.explore("olive oil")
     clickable = set(found.table.filter("is_compound")["word"])
-    words = found.map().table["word"].reverse().to_list()  # the order in which points are drawn
+    points = page.locator("[data-panel=map] .mark-symbol.role-mark path")
+    words = points.evaluate_all("all => all.map(own => own.__data__.datum.target)")
     at = next(at for at, word in enumerate(words) if word in clickable)
     target = words[at].replace("_", " ")
-    page.locator("[data-panel=map] .mark-symbol path").nth(at).click()
+    points.nth(at).click()
     label(page, "map", f"{target} (observed)").wait_for()
     label(page, "map", "UMAP map").wait_for()
     label(page, "lists", target).wait_for()

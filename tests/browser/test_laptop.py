@@ -121,4 +121,4 @@ def test_the_labeller_ends_and_all_widgets_say_when_their_kernel_is_gone(show, f
     page.keyboard.type("00")
     page.get_by_role("button", name="Confirm Kernel Restart").click()
     says = "node => getComputedStyle(node, '::before').content.includes('kernel of this widget is gone')"
-    page.wait_for_function(f"[...document.querySelectorAll('.cl-labeller, .cl-view')].every({says})")
+    page.wait_for_function(f"[...document.querySelectorAll('.cl-labeller, .cl-view:not(.cl-view *)')].every({says})")

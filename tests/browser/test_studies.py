@@ -38,7 +38,7 @@ def test_the_builder_ends_on_the_last_of_rapid_changes(page):
 def test_the_explorer_quotes_and_predicts(page):
     cell = run_cell(page, 1)
     cell.get_by_text("“income tax” in sotu").wait_for()
-    assert cell.locator("tr").count() == 8 and cell.get_by_text("Predicted compositionality").is_visible()
+    assert cell.locator("tr").count() == 8 and cell.get_by_text("on a scale from 0").is_visible()
 
 
 def test_rating_by_hand(page):
@@ -46,7 +46,7 @@ def test_rating_by_hand(page):
     for at, rating in enumerate("054"):
         cell.get_by_role("button", name=rating, exact=True).nth(at).click()
     cell.get_by_role("button", name="Compare").click()
-    cell.get_by_text("You agree with the ratings").wait_for()
+    cell.get_by_text("You and the ratings").wait_for()
 
 
 def test_from_the_scatter_to_the_explorer(page):

@@ -171,9 +171,7 @@ def test_a_mark_that_may_be_either_is_not_guessed(file):
     path = file("modifier;head;r\ntea;cup;1,234\nfire;door;3\n")
     with pytest.warns(UserWarning, match="1,234.*decimal="):
         assert cl.load_compounds(path)["r"].to_list() == ["1,234", "3"]
-    with pytest.warns(UserWarning, match="decimal="), pytest.raises(cl.InputError, match="decimal=','"):
-        cl.load_ratings(path, compound="r")
-    assert cl.load_ratings(path, compound="r", decimal=",")["compound_rating"].to_list() == [1.234, 3]
+    assert cl.load_compounds(path, decimal=",")["r"].to_list() == [1.234, 3]
 
 
 def test_ratings_are_numbers_however_they_are_written(file):

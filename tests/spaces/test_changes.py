@@ -1,12 +1,14 @@
 """Nothing that is remembered about a space outlives a change to it."""
 
 import copy
+from functools import cache
 
 import polars as pl
 import pytest
 import torch
 
 import compoundlab as cl
+from compoundlab.datasets import catalogue
 from compoundlab.spaces.space import hash_of
 
 
@@ -19,12 +21,12 @@ def test_vectors_that_are_written_to_are_another_space(make_toy):
     assert toy.fingerprint != before and not toy.neighbours("w1").equals(near)
 
 
-def test_writing_to_an_embedded_space_reaches_no_later_one():
+def test_writing_to_an_embedded_space_reaches_no_later_one(monkeypatch):
+    monkeypatch.setattr(catalogue, "_embedded", cache(catalogue._embedded.__wrapped__))  # other tests keep theirs
     space = cl.load_space("de-wiki")
     first = space.vectors[0].clone()
     space.vectors[0] = space.vectors[1]
     assert torch.equal(cl.load_space("de-wiki").vectors[0], first)
-    space.vectors[0] = first  # others may still hold these vectors
 
 
 @pytest.mark.parametrize("name", ["vectors", "words", "lexicon", "fingerprint", "kind"])

@@ -73,7 +73,8 @@ def test_the_lines_give_the_same_view(name, tmp_path):
     assert first.chart().to_dict() == second.chart().to_dict()
     if hasattr(first, "selection"):
         assert len(first.selection) and first.selection.equals(second.selection)
-    assert first.save(tmp_path / "table.tex").read_text(encoding="utf-8").count("\\\\\n") == len(first.table) + 1
+    shown = getattr(first, "selection", first.table)
+    assert first.save(tmp_path / "table.tex").read_text(encoding="utf-8").count("\\\\\n") == len(shown) + 1
     first.close(), second.close()
 
 

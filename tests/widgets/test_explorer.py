@@ -144,7 +144,7 @@ def test_pca_stands_in_while_umap_compiles_and_if_it_fails(toy, monkeypatch):
 
 def test_the_button_saves_without_overwriting(explorer, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    controls, message, _ = explorer._save.children
+    controls, message = explorer._save.children[0], explorer._save._message
     form, *_, button = controls.children[0].children
     assert explorer.map.method == "umap"
     for form.value in ("svg", "svg", "pdf"):  # noqa: B020

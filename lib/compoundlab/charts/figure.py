@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
+from itertools import batched
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -30,7 +31,9 @@ class Figure(alt.ConcatChart):
     def panels(self) -> dict[str, Any]:
         """The charts within the figure, by name. A change to one of them changes the figure."""
         return {
-            panel.name: panel for row in self.concat for panel in ([row] if isinstance(row.name, str) else row.hconcat)
+            panel.name: panel
+            for row in self.concat[1::2]
+            for panel in ([row] if isinstance(row.name, str) else row.hconcat)
         }
 
     @property
@@ -42,7 +45,10 @@ class Figure(alt.ConcatChart):
         spec = (self._in_column() if column else self).to_dict(validate=False)
         if not heading:
             spec.pop("title", None)
-            spec["concat"] = [part for part in spec["concat"] if part.get("name") not in ("lead", "note")]
+            rows = (
+                row for row in batched(spec["concat"], 2, strict=True) if row[1].get("name") not in ("lead", "note")
+            )
+            spec["concat"] = [part for row in rows for part in row]
         layout = ({"column": True} if column else {}) | ({} if heading else {"heading": False})
         export = Source(".export", (self.source, "recreated.svg"), layout, layout)
         return Bundle(spec, provenance_of(export, name), {**self.tables, **input_tables(export)})
@@ -140,10 +146,11 @@ def assemble(
         if about.subtitle:
             title.subtitle, title.subtitlePadding = wrapped([about.subtitle], 6.2), 6
         figure = Figure(
-            concat=parts,
-            columns=1,
+            # Vega would line a first column up by its plots, and indent the text by the width of an axis.
+            concat=[own for part in parts for own in (_edge(), part)],
+            columns=2,
             align="none",
-            spacing=14,
+            spacing={"row": 14, "column": 0},
             resolve=resolve,
             title=title,
             config=deepcopy(about.config),
@@ -153,6 +160,10 @@ def assemble(
         )
     vars(figure).update(tables=tables, source=source, _redraw=lambda: assemble(about, draw, source, tables))
     return figure
+
+
+def _edge() -> alt.Chart:
+    return alt.Chart(alt.InlineData([]), mark="text", width=0, height=0)
 
 
 def _text(name: str, lines: list[str], **style: Any) -> alt.Chart:
