@@ -173,3 +173,15 @@ def test_a_command_that_is_told_to_end_leaves_nothing(run, tmp_path, monkeypatch
     monkeypatch.setattr(pl, "from_numpy", lambda *given, **more: signal.raise_signal(signal.SIGTERM))
     assert run("convert", "v.txt", "--out", "a.txt.xz") == 128 + signal.SIGTERM
     assert [file.name for file in tmp_path.iterdir()] == ["v.txt"]
+
+
+def test_benchmark_takes_files_and_functions(run, tmp_path, capsys):
+    words = cl.load_ratings("concrete-nn-printed").select("compound", score="compound_rating")
+    words.write_csv(tmp_path / "mine.csv")
+    (tmp_path / "model.py").write_text("def length(table):\n    return table['compound'].str.len_chars()")
+    options = "--ratings concrete-nn-printed --space de-wiki --out a.tex --out a.svg"
+    assert not run("benchmark", "mine.csv", "model.py:length", *options.split())
+    assert "1.000 (1.000 to 1.000)" in capsys.readouterr().out and "model.py:length" in (tmp_path / "a.tex").read_text(
+        "utf-8"
+    )
+    assert "would replace" in run("benchmark", "mine.csv", *options.split()[:4], "--out", "mine.csv")

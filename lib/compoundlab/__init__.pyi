@@ -19,6 +19,7 @@ from .composition.sweeps import leaderboard as leaderboard
 from .composition.sweeps import sweep as sweep
 from .composition.trials import Trial as Trial
 from .composition.trials import run_trials as run_trials
+from .compositionality.benchmarking import benchmark as benchmark
 from .compositionality.difficulty import difficulty as difficulty
 from .compositionality.difficulty import property_correlations as property_correlations
 from .compositionality.evaluation import evaluate_compositionality as evaluate_compositionality

@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import runpy
 import signal
 import sys
 import warnings
@@ -211,6 +212,44 @@ def explore(
         if projection == "umap":
             print("\nDrawing the map. The first time, UMAP compiles for some seconds.", file=sys.stderr)
         print(f"Saved {explored[0].save(out, projection, dpi=dpi, column=column)}")
+
+
+@app.command()
+def benchmark(
+    systems: Annotated[
+        list[str],
+        Argument(help="Each a file with compound and score, a composer's name, or a function as model.py:name."),
+    ],
+    ratings: Annotated[
+        list[str] | None, Option(help="A gold set or a file; it can be repeated. Default: the four English sets.")
+    ] = None,
+    space: Annotated[str, Option(help="The space of our methods: a name or a path.")] = "en-everyday",
+    out: Annotated[list[Path] | None, Option(help="A figure, or a .csv, .md or .tex; it can be repeated.")] = None,
+) -> None:
+    """Score your own model against people's ratings, beside ours."""
+    import compoundlab as cl
+    from compoundlab.charts.tables import FORMATS, table_text
+
+    figures = [path for path in out or () if path.suffix.lower()[1:] not in FORMATS]
+    for path in figures:
+        check_figure_path(path)
+    named = {name: _system(name) for name in systems}
+    found = cl.benchmark(named, space=space, **({"ratings": ratings} if ratings else {}))
+    print(table_text(found.table, "md", p_tests=found.p_tests), *found.lead, found.note, sep="\n")
+    for name, compounds in found.unmatched.group_by("name", maintain_order=True).agg("compound").rows():
+        print(f"Not matched in {name}: {', '.join(compounds[:100])}{', …' * (len(compounds) > 100)}")
+    for path in out or ():
+        print(f"Saved {found.save(path) if path in figures else cl.export_table(found, path)}")
+
+
+def _system(text: str) -> Any:
+    file, _, name = text.rpartition(":")
+    if not file.endswith(".py"):
+        return text
+    sys.path.insert(0, str(Path(file).resolve().parent))  # as when Python runs it
+    if not callable(function := runpy.run_path(file).get(name)):
+        raise InputError(f"{file} has no function {name}.")
+    return function
 
 
 @app.command()

@@ -106,7 +106,12 @@ def scoreboard(
     """Scores with their intervals. The table has group, name, the ``measure``, low and high."""
 
     def draw(found: Result) -> Rows:
-        shown = {"f1": ("F1", "z.3f"), "kappa": ("κ", "z.2f"), "score": ("score", ".1f")}.get(measure, (measure, ".0%"))
+        shown = {
+            "f1": ("F1", "z.3f"),
+            "rho": ("Spearman's ρ", "z.2f"),
+            "kappa": ("κ", "z.2f"),
+            "score": ("score", ".1f"),
+        }.get(measure, (measure, ".0%"))
         return [[charts.intervals(found.table, "name", measure, *shown, headings="group")]]
 
     return Result(table, title, note, draw, source, p_tests=p_tests, **parts)

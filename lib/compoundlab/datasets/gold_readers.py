@@ -57,9 +57,11 @@ def nctti_synonyms(text: str) -> pl.DataFrame:
 
 
 def farahmand(text: str) -> pl.DataFrame:
-    """The rating is the share of the four judges who found the compound compositional."""
-    rows = [(*words.split(), 1 - sum(map(int, votes)) / len(votes)) for words, *votes in _rows(text, ",")]
-    return check_table(pl.DataFrame(rows, ["modifier", "head", "compound_rating"], orient="row"))
+    """A judge's column is 1 if they found the compound compositional, and the rating is the mean of the four."""
+    rows = [(*words.split(), *(1 - int(vote) for vote in votes)) for words, *votes in _rows(text, ",")]
+    judges = [f"judge_{number}" for number in range(1, 5)]
+    table = pl.DataFrame(rows, ["modifier", "head", *judges], orient="row")
+    return check_table(table.select("modifier", "head", pl.mean_horizontal(judges).alias("compound_rating"), *judges))
 
 
 def ladec(text: str) -> pl.DataFrame:

@@ -42,9 +42,9 @@ def read_table(
     return table.with_columns(numbers)
 
 
-def read_as_written(path: Path) -> pl.DataFrame:
+def read_as_written(path: Path, needs_parts: bool = True) -> pl.DataFrame:
     """The same table with its numbers left as text, as labels need them."""
-    return _Reader(path, None, {}).read(None, None)
+    return _Reader(path, None, {}, needs_parts).read(None, None)
 
 
 @dataclass
@@ -52,6 +52,7 @@ class _Reader:
     path: Path
     language: str | None
     columns: Columns
+    needs_parts: bool = True  # otherwise a compound that isn't two words is its own modifier and head
     notes: list[str] = field(default_factory=list)
     numbers: list[str] = field(default_factory=list)  # columns that a workbook holds as numbers
     untyped: list[str] = field(default_factory=list)  # columns of a format that has no types
@@ -183,6 +184,8 @@ class _Reader:
         if "modifier" not in record or "head" not in record:
             word = record.get("compound", "")
             parts = (split_compound(word) or ()) if self.language == "de" else pieces(word)
+            if word and len(parts) != 2 and not self.needs_parts:
+                parts = word, word
             if len(parts) != 2:
                 cause = (
                     f"The splitter finds none in “{word}”."
