@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
 _FOLDERS = ("_CONFIG", "_DATA", "_RUNTIME", "LAB_WORKSPACES", "LAB_SETTINGS")
@@ -38,7 +38,10 @@ def serve(folder, command=None, printed=r"http://127\.0\.0\.1:\d+/\S*token=\w+")
         yield found.group().replace("00_start", "01_explorer")
     finally:
         server.terminate()
-        server.wait(60)
+        with suppress(subprocess.TimeoutExpired):  # JupyterLab hangs if a kernel is just restarting
+            server.wait(10)
+        server.kill()  # its kernels end with it
+        server.wait()
 
 
 @contextmanager
@@ -55,7 +58,7 @@ def browse(address, width=1440, height=1000, is_lab=True):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
         page = browser.new_context(viewport={"width": width, "height": height}).new_page()
-        page.set_default_timeout(180_000)
+        page.set_default_timeout(int(os.environ.get('TO',180_000)))
         page.context.route(lambda url: urlsplit(url).hostname not in (None, "127.0.0.1"), refuse)
         page.goto(address)
         if is_lab:

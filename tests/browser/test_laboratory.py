@@ -17,7 +17,7 @@ CELLS = [
 @pytest.fixture(scope="module")
 def page(tmp_path_factory):
     with running(tmp_path_factory.mktemp("lab"), CELLS, 4000) as page:
-        label(page, "plane", "p = u + v = (1.00, 1.00)").wait_for()
+        label(page, "heading", "p = u + v = (1.00, 1.00)").wait_for()
         yield page
 
 
@@ -25,7 +25,7 @@ def test_a_slider_moves_the_toy(page):
     page.get_by_label("Composer").first.select_option("w_addition")
     handle = page.locator(".widget-slider", has_text="λ").get_by_role("slider")
     handle.press("ArrowRight")
-    label(page, "plane", "p = λu + βv = (1.05, 1.00)").wait_for()
+    label(page, "heading", "p = λu + βv = (1.05, 1.00)").wait_for()
 
 
 def test_from_a_live_curve_to_a_compound_in_the_explorer(page):

@@ -58,7 +58,7 @@ def test_a_typed_compound_is_interpreted(page):
 
 def test_a_cell_of_the_matrix_lists_its_pairs(page):
     cell = run_cell(page, 2)
-    cell.locator("[data-panel=confusion] .mark-text text").last.click()
+    cell.locator("[data-panel=confusion] .mark-text.role-mark text").last.click()
     cell.get_by_role("columnheader", name="pair").wait_for()
 
 

@@ -12,6 +12,7 @@ from compoundlab.course.exercises import EXERCISES
 refresh = runpy.run_path(str(Path(__file__).with_name("refresh.py")))
 NOTEBOOKS = refresh["NOTEBOOKS"]
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+WITH_ENCODERS = {10: 2, 14: 1}  # the number of such cells in each notebook
 HAS_DOWNLOADS = "COMPOUNDLAB_MIRROR" in os.environ and all(map(find_spec, ("de_core_news_lg", "transformers")))
 
 
@@ -30,11 +31,21 @@ def skipped(outputs):
 
 @pytest.mark.slow
 @each_notebook
-def test_it_runs_cleanly_and_draws_a_figure(path, monkeypatch):
-    monkeypatch.setenv("COMPOUNDLAB_MIRROR", str(Path(os.environ.get("COMPOUNDLAB_MIRROR", "none")).resolve()))
+def test_it_runs_cleanly_and_draws_a_figure(path, monkeypatch, tmp_path):
+    monkeypatch.setenv("COMPOUNDLAB_MIRROR", os.environ.get("COMPOUNDLAB_MIRROR", str(tmp_path)))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")  # the test below has the encoders, which take minutes
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
     outputs = run(path)
     assert any(kind.startswith("image/") for out in outputs for kind in out.get("data", {}))
-    assert not (HAS_DOWNLOADS and skipped(outputs))
+    assert not HAS_DOWNLOADS or skipped(outputs) == WITH_ENCODERS.get(int(path.name[:2]), 0)
+
+
+@pytest.mark.slow
+@pytest.mark.long
+@pytest.mark.skipif(not HAS_DOWNLOADS, reason="it needs the gold sets and transformers")
+@pytest.mark.parametrize("number", WITH_ENCODERS)
+def test_with_the_encoders_it_skips_nothing(number):
+    assert not skipped(run(NOTEBOOKS[number - 1]))
 
 
 @pytest.mark.slow

@@ -92,6 +92,7 @@ class Explorer(Study):
         beside: Sequence[str] = (),
     ) -> None:
         self._mapper: Runner[Drawn] = Runner(self._show_map, UMAP_PROCESS.interrupt)
+        self._mapper.status.stop = lambda: None  # an interrupt meant for a cell shouldn't undo UMAP's compiling
         self._fitter: Runner[None] = Runner(lambda _: None)  # of the folds that other compounds will need
         self._concordance, self._map = Concordance(), Panels(on_click=self._go_to)
         self._shown: str | None = None
