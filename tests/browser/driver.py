@@ -58,7 +58,7 @@ def browse(address, width=1440, height=1000, is_lab=True):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
         page = browser.new_context(viewport={"width": width, "height": height}).new_page()
-        page.set_default_timeout(int(os.environ.get('TO',180_000)))
+        page.set_default_timeout(180_000)
         page.context.route(lambda url: urlsplit(url).hostname not in (None, "127.0.0.1"), refuse)
         page.goto(address)
         if is_lab:

@@ -69,7 +69,7 @@ def test_typing_german_into_the_english_explorer(page):
     box.fill("Löwenzahn")
     box.press("Enter")
     cell.get_by_text("Löwenzahn (observed)").wait_for()
-    assert cell.get_by_label("Space").input_value() == "de-wiki"
+    assert cell.get_by_label("Space").input_value() == "de-everyday"
 
 
 def test_uploading_vectors_larger_than_a_message_and_then_a_table(page, tmp_path):

@@ -53,7 +53,7 @@ def test_from_the_scatter_to_the_explorer(page):
     cell = run_cell(page, 3)
     cell.get_by_text("A positive gap").wait_for()
     whole = cell.get_by_text("A positive gap").text_content()
-    drag(page, cell.locator("[data-panel=scatter] svg"), (0.5, 0.02), (0.95, 0.3))
+    drag(page, cell.locator("[data-panel=scatter] svg"), (0.5, 0.06), (0.95, 0.3))
     cell.get_by_text(whole).wait_for(state="detached")
     cell.locator("[data-panel=scatter] .mark-text.role-mark text").first.click()
     cell.get_by_text("Rated (0 to 1)").wait_for()
