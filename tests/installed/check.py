@@ -16,7 +16,7 @@ from driver import serve  # noqa: E402
 
 def contents(site):
     files = (file for folder in site.glob("compoundlab*") for file in folder.rglob("*") if file.is_file())
-    return {file: hashlib.sha256(file.read_bytes()).digest() for file in files}
+    return {file: hashlib.sha256(file.read_bytes()).digest() for file in files if file.suffix != ".pyc"}
 
 
 def check(folder, from_git):

@@ -45,11 +45,17 @@ def own_files(folder):
 def test_it_runs_to_the_end(name):
     def vary(notebook, folder):
         own_files(folder)
+        del notebook.cells[len(notebook.cells) - len(refresh["solutions"](notebook)) :]  # they are for the usual data
         code = [cell for cell in notebook.cells if cell.cell_type == "code"]
         assert any(re.search(VARIATIONS[name][0][0], cell.source) for cell in code)
         for cell in code:
             cell.source = re.sub(*VARIATIONS[name][0], cell.source)
 
     path = next(path for path in refresh["NOTEBOOKS"] if path.name[:2] == name[:2])
-    _, verdicts = refresh["executed"](path, vary=vary)
-    assert all(verdict.startswith(("Right", "Not yet")) for verdict in verdicts)
+    notebook, _ = refresh["executed"](path, vary=vary)
+    assert any(
+        kind.startswith("image/")
+        for cell in notebook.cells
+        for out in cell.get("outputs", [])
+        for kind in out.get("data", {})
+    )
