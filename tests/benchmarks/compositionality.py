@@ -6,7 +6,7 @@ import numpy as np
 from scipy import stats
 
 import compoundlab as cl
-from compoundlab.stats import with_interval
+from compoundlab.stats import interval, resampled_spearman
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 PREDICTORS = {
@@ -56,7 +56,7 @@ if __name__ == "__main__":
             print(space, name, {side: cell(predicted, side) for side in sides})
     for n in (280, 5000):
         x, y = np.random.default_rng(0).normal(size=(2, n))
-        ours = timed(lambda x=x, y=y: with_interval(x, y))
+        ours = timed(lambda x=x, y=y: interval(resampled_spearman(x, y)))
         options = {"paired": True, "n_resamples": 2000, "method": "percentile", "batch": 200}
         theirs = timed(
             lambda x=x, y=y, o=options: stats.bootstrap(

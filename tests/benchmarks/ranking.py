@@ -22,10 +22,10 @@ def numpy_ranks(composed, observed, dictionary, own):
     return np.minimum(np.concatenate(found), ranks.CUTOFF)
 
 
-def timed(job):
+def timed(space, job):
     times = []
     for _ in range(3):
-        evaluation._LAST.clear()
+        space.kept(evaluation._slot)[0] = None  # so that each run does the observed side anew
         start = time.perf_counter()
         result = job()
         times.append(time.perf_counter() - start)
@@ -38,12 +38,14 @@ def measure(space):
         cl.fit(name, space, split, **({"max_epochs": 2} if name == "multimatrix" else {})) for name in cl.COMPOSERS
     ]
     found, words = cover(space, split.test), models[0].dictionary
-    composing, composed = timed(lambda: [model.held_out_rows(found.rows) for model in models])
+    composing, composed = timed(space, lambda: [model.held_out_rows(found.rows) for model in models])
     targets = found.rows[:, 2]
     sides = [t.cpu().numpy() for t in (space.vectors[targets], space.vectors[words], ranks.places(targets, words))]
-    peer, expected = timed(lambda: [numpy_ranks(vectors.cpu().numpy(), *sides) for vectors in composed])
-    ours, reports = timed(lambda: [evaluation.score("", space, found, vectors, words) for vectors in composed])
-    whole, _ = timed(lambda: [cl.evaluate(model, space, split.test).summary for model in models])
+    peer, expected = timed(space, lambda: [numpy_ranks(vectors.cpu().numpy(), *sides) for vectors in composed])
+    ours, reports = timed(
+        space, lambda: [evaluation.score("", space, found, vectors, words, space.source) for vectors in composed]
+    )
+    whole, _ = timed(space, lambda: [cl.evaluate(model, space, split.test).summary for model in models])
     agree = np.mean(
         [report.scores["rank"].to_numpy() == right for report, right in zip(reports, expected, strict=True)]
     )

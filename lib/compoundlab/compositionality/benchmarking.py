@@ -90,7 +90,7 @@ def benchmark(
         orient="row",
     )
     lead = [
-        f"{name}: {count:,} rows match no rated compound, such as {readable(example)}."
+        f"Rows of {name} that match no rated compound: {count:,}, such as {readable(example)}."
         for name, count, example in unmatched.group_by("name", maintain_order=True)
         .agg(pl.len(), pl.first("compound"))
         .rows()
