@@ -229,12 +229,13 @@ def benchmark(
     """Score your own model against people's ratings, beside ours."""
     import compoundlab as cl
     from compoundlab.charts.tables import FORMATS, table_text
+    from compoundlab.compositionality.benchmarking import SETS
 
     figures = [path for path in out or () if path.suffix.lower()[1:] not in FORMATS]
     for path in figures:
         check_figure_path(path)
     named = {name: _system(name) for name in systems}
-    found = cl.benchmark(named, space=space, **({"ratings": ratings} if ratings else {}))
+    found = cl.benchmark(named, ratings or SETS, space)
     print(table_text(found.table, "md", p_tests=found.p_tests), *found.lead, found.note, sep="\n")
     for name, compounds in found.unmatched.group_by("name", maintain_order=True).agg("compound").rows():
         print(f"Not matched in {name}: {', '.join(compounds[:100])}{', …' * (len(compounds) > 100)}")
