@@ -48,6 +48,13 @@ def check_choice(what: str, value: object, choices: Sequence[str]) -> None:
         raise InputError(f"Unknown {what} {value!r}. The choices are: {', '.join(choices) or 'none'}.")
 
 
+def check_encoding(encoding: str | None) -> None:
+    try:
+        "".encode(encoding or "utf-8")
+    except (LookupError, TypeError, UnicodeError) as error:
+        raise InputError(f"Unknown encoding {encoding!r}. Common ones are utf-8, cp1252 and utf-16.") from error
+
+
 def check_whole(name: str, value: object, least: int, most: int | None = None) -> None:
     if not isinstance(value, Integral) or int(value) < least or (most is not None and int(value) > most):
         bounds = f", at least {least}" if most is None else f" between {least} and {most:,}"

@@ -271,24 +271,26 @@ class Corpus:
         check_whole("last", last, first)
         if not 0 < share <= 1:
             raise InputError("share is above 0, and at most 1.")
-        part, span = copy.copy(self), Span(self.tokens, int(first), int(last), share, self.work)
+        span = Span(self.tokens, int(first), int(last), share, self.work)
         occurrences = span.types["occurrences"]
         named = pl.col("named") * occurrences // pl.max_horizontal("occurrences", 1)
-        for name in ("joined", "attested", "compounds"):
-            vars(part).pop(name, None)
         types = self.types.with_columns(occurrences=occurrences, named=named)
-        vars(part).update(tokens=span, types=types, listed=self.attested, name=f"{self.name} {first}–{last}")
+        part = self._copy(tokens=span, types=types, listed=self.attested, name=f"{self.name} {first}–{last}")
         part.source = called(Corpus.between, locals())
         return part
 
     def joining(self, compounds: Sequence[str]) -> Corpus:
         """This corpus with some more compounds joined."""
-        more = copy.copy(self)
-        for name in ("joined", "attested", "compounds"):
-            vars(more).pop(name, None)
         added = listing.given(compounds, None, self._rules)
-        vars(more)["listed"] = self.listed if added is None else listing.merged([self.listed, added])
-        return more
+        return self._copy(listed=self.listed if added is None else listing.merged([self.listed, added]))
+
+    def _copy(self, **changes: Any) -> Corpus:
+        """A copy that joins its compounds anew."""
+        made = copy.copy(self)
+        for name in ("joined", "attested", "compounds"):
+            vars(made).pop(name, None)
+        vars(made).update(changes)
+        return made
 
     def clear(self) -> None:
         """Delete the steps on disk, so that the files are read again as they are now."""

@@ -1,7 +1,6 @@
 """Which files make up a corpus, and in which format each is."""
 
 import glob
-import io
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -11,7 +10,7 @@ from pathlib import Path
 from compoundlab.corpus.dates import FILENAME, named_years
 from compoundlab.corpus.passages import ABOUT, File, PassedOver
 from compoundlab.corpus.records import lacks_text
-from compoundlab.errors import InputError, check_choice
+from compoundlab.errors import InputError, check_choice, check_encoding
 
 ENDINGS = {
     "txt": "text",
@@ -81,10 +80,7 @@ def _check_options(format: str | None, encoding: str | None, text_field: str | N
     for option, value in {"encoding": encoding, "text_field": text_field, "year_field": year_field}.items():
         if value is not None and not (isinstance(value, str) and value.strip()):
             raise InputError(f"{option} is a name.")
-    try:
-        io.TextIOWrapper(io.BytesIO(), encoding or "utf-8")
-    except LookupError as error:
-        raise InputError(f"Unknown encoding {encoding!r}. Common ones are utf-8, cp1252 and utf-16.") from error
+    check_encoding(encoding)
 
 
 def _endings(path: Path) -> tuple[str | None, str]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from compoundlab.errors import InputError
+from compoundlab.errors import InputError, check_encoding
 
 Row = tuple[int, list[str]]  # the line on which it starts, and its cells
 TOP = 30  # filled rows, among which the header is looked for
@@ -21,6 +21,7 @@ def read_rows(
     path: Path, encoding: str | None, has_header: Callable[[list[Row], str], bool], notes: list[str]
 ) -> tuple[str, Iterator[Row]]:
     """The divider, and the rows that have anything in them, which are read as they are asked for."""
+    check_encoding(encoding)
     lines = _lines(path, encoding or "utf-8")
     first = next(lines, "")
     has_bom, first = first.startswith("\ufeff"), first.removeprefix("\ufeff")
@@ -53,8 +54,6 @@ def _lines(path: Path, encoding: str) -> Iterator[str]:
                 yield line
     except UnicodeError as error:
         raise InputError(f"{path} is not {encoding.upper()} text. {advice}") from error
-    except LookupError as error:
-        raise InputError(f"Unknown encoding {encoding!r}. Usual ones are utf-8, cp1252 and utf-16.") from error
 
 
 def _divider(top: list[str], has_header: Callable[[list[Row], str], bool]) -> str:

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from tqdm.auto import tqdm
 
 from compoundlab.device import require_memory
-from compoundlab.errors import InputError, check_choice
+from compoundlab.errors import InputError, check_choice, check_encoding
 from compoundlab.spaces.vector_lines import BadLine, Layout, layout_of, layouts
 
 BLOCK = 2**21  # bytes that are parsed at once
@@ -104,10 +104,7 @@ def read_vectors(
     """The first ``limit`` rows, or all. The file may be compressed by gzip, bzip2 or xz, whatever its name."""
     if decimal is not None:
         check_choice("decimal mark", decimal, (".", ","))
-    try:
-        "".encode(encoding or "utf-8")
-    except (LookupError, TypeError, UnicodeError) as error:
-        raise InputError(f"Unknown encoding {encoding!r}. Common ones are utf-8, cp1252 and utf-16.") from error
+    check_encoding(encoding)
     try:
         with path.open("rb") as file:
             magic = file.read(10)
