@@ -84,6 +84,10 @@ from .relations.studies import memorisation as memorisation
 from .relations.studies import path_coverage as path_coverage
 from .relations.studies import signalling_paths as signalling_paths
 from .relations.studies import where_paths_help as where_paths_help
+from .sentences.evaluation import evaluate_sentences as evaluate_sentences
+from .sentences.judging import judge_sentences as judge_sentences
+from .sentences.mapping import map_uses as map_uses
+from .sentences.probing import probe_layers as probe_layers
 from .spaces.coverage import cover as cover
 from .spaces.space import Space as Space
 from .words.german.splitting import compound_splits as compound_splits

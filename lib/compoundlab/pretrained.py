@@ -18,14 +18,17 @@ from compoundlab.storage import carried_model
 INSTALL = "pip install transformers pillow"
 
 
-def load_pretrained(name: str, reader: str) -> tuple[Any, Any]:
-    """The model, and its tokenizer or image processor. Only safetensors are read, and none of its code is run."""
-    return _whole(name, reader, get_device())
+def load_pretrained(name: str, reader: str, fills: bool = False) -> tuple[Any, Any]:
+    """The model, and its tokenizer or image processor. Only safetensors are read, and none of its code is run.
+
+    One that ``fills`` gaps comes with its head for that.
+    """
+    return _whole(name, reader, fills, get_device())
 
 
-@lru_cache(maxsize=2)
-def _whole(name: str, reader: str, device: torch.device) -> tuple[Any, Any]:
-    model, prepare = _load(name, reader)
+@lru_cache(maxsize=3)
+def _whole(name: str, reader: str, fills: bool, device: torch.device) -> tuple[Any, Any]:
+    model, prepare = _load(name, reader, fills)
     return model.float().to(device), prepare
 
 
@@ -34,15 +37,18 @@ def lower_layers(name: str, share: float, device: torch.device) -> tuple[Any, An
     """A text encoder cut to a share of its layers, its tokenizer, and those layers. It is in bfloat16 where quick."""
     model, tokenizer = _load(name, "AutoTokenizer")
     model = model.get_encoder() if model.config.is_encoder_decoder else model
-    depth = model.config.num_hidden_layers
-    stacks = (part for part in model.modules() if isinstance(part, torch.nn.ModuleList) and len(part) == depth)
-    if (layers := next(stacks, None)) is None or not tokenizer.is_fast:
+    if (layers := layer_stack(model)) is None or not tokenizer.is_fast:
         raise InputError(f"{name} is not a text encoder like BERT or T5.")
-    del layers[max(round(share * depth), 1) :]
+    del layers[max(round(share * len(layers)), 1) :]
     return model.to(device, torch.bfloat16 if has_fast_bfloat16(device) else torch.float32), tokenizer, layers
 
 
-def _load(name: str, reader: str) -> tuple[Any, Any]:
+def layer_stack(model: Any) -> torch.nn.ModuleList | None:
+    depth = model.config.num_hidden_layers
+    return next((own for own in model.modules() if isinstance(own, torch.nn.ModuleList) and len(own) == depth), None)
+
+
+def _load(name: str, reader: str, fills: bool = False) -> tuple[Any, Any]:
     # Or for a model without safetensors, transformers asks a web service to open a pull request on it.
     os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
     try:
@@ -57,7 +63,8 @@ def _load(name: str, reader: str) -> tuple[Any, Any]:
             prepare = getattr(transformers, reader).from_pretrained(source, trust_remote_code=False)
             if reader == "AutoTokenizer" and len(prepare) <= len(prepare.all_special_tokens) + 2:
                 raise FileNotFoundError("its tokenizer is missing: tokenizer.json, or vocab.txt")  # all would be [UNK]
-            model = transformers.AutoModel.from_pretrained(source, trust_remote_code=False, use_safetensors=True)
+            kind = transformers.AutoModelForMaskedLM if fills else transformers.AutoModel
+            model = kind.from_pretrained(source, trust_remote_code=False, use_safetensors=True)
         finally:
             logging.set_verbosity(level)
             if has_bars:

@@ -11,7 +11,7 @@ import compoundlab as cl
 from compoundlab import pretrained
 from compoundlab.corpus import pictures
 from compoundlab.corpus.fusion import larger_cluster
-from compoundlab.corpus.methods.contextual import Encoder
+from compoundlab.corpus.methods import contextual
 from compoundlab.corpus.pictures import Pictures
 
 transformers = pytest.importorskip("transformers")
@@ -44,7 +44,7 @@ def test_a_contextual_vector_is_the_mean_of_its_pieces_and_occurrences(bert, mon
     assert space.words == ["olive_oil", "good", "is"] and space.kind == "contextual"
     assert torch.allclose(space.vectors, torch.nn.functional.normalize(expected - expected.mean(0)), atol=1e-4)
 
-    monkeypatch.setattr(Encoder, "spans", None)  # the second time, nothing is encoded
+    monkeypatch.setattr(contextual, "encode_spans", None)  # the second time, nothing is encoded
     assert torch.equal(cl.build_space(corpus, cl.Contextual(bert, layers=[1, 2])).vectors, space.vectors)
 
 

@@ -30,7 +30,7 @@ from compoundlab.spaces.umap_process import UMAP_PROCESS
 from compoundlab.words.spelling import readable
 from compoundlab_widgets.concordance import Concordance
 from compoundlab_widgets.layout import button, labelled, row
-from compoundlab_widgets.own_sentences import OwnSentences
+from compoundlab_widgets.own_sentences import OwnSentences, SentencesTrait
 from compoundlab_widgets.panels import Panels
 from compoundlab_widgets.pins import Pins
 from compoundlab_widgets.runner import Runner
@@ -75,7 +75,7 @@ class Explorer(Study):
     k = traitlets.Int(10)
     hide_shared = traitlets.Bool(False)
     corpus = traitlets.Any(None)
-    sentences = traitlets.Any(())
+    sentences = SentencesTrait()
     beside = traitlets.Any(())
 
     def __init__(
@@ -129,11 +129,6 @@ class Explorer(Study):
     def _open(self, proposal: Any) -> Corpus | None:
         source = proposal.value
         return source if source is None or isinstance(source, Corpus) else Corpus(source, language=self.space.language)
-
-    @traitlets.validate("sentences")
-    def _as_lines(self, proposal: Any) -> tuple[str, ...]:
-        lines = proposal.value.splitlines() if isinstance(proposal.value, str) else proposal.value
-        return tuple(line for line in lines if str(line).strip())
 
     @property
     def judgement(self) -> dict[str, Any]:

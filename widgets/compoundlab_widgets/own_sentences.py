@@ -8,10 +8,19 @@ import traitlets
 from compoundlab_widgets.layout import button, row
 
 
+class SentencesTrait(traitlets.TraitType[tuple[str, ...], Any]):
+    """Holds the lines that aren't empty, of a text or of a list."""
+
+    default_value = ()
+
+    def validate(self, owner: Any, value: Any) -> tuple[str, ...]:
+        return tuple(line for line in (value.splitlines() if isinstance(value, str) else value) if str(line).strip())
+
+
 class OwnSentences(w.Accordion):
     """``value`` has the lines, once the button is pressed."""
 
-    value = traitlets.Tuple()
+    value = SentencesTrait()
 
     def __init__(self) -> None:
         hint = "Paste a few sentences that use the compound, one to a line."
@@ -25,7 +34,7 @@ class OwnSentences(w.Accordion):
         self.selected_index = 0 if is_needed or self._text.value else None
 
     def _use(self) -> None:
-        self.value = tuple(line for line in self._text.value.splitlines() if line.strip())
+        self.value = self._text.value
 
     def _clear(self) -> None:
         self.value, self._text.value = (), ""

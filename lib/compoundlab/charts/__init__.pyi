@@ -18,4 +18,6 @@ from .scores import dots as dots
 from .scores import intervals as intervals
 from .timeline import density as density
 from .timeline import trend as trend
+from .uses import use_list as use_list
+from .uses import use_map as use_map
 from .word_lists import lists as lists

@@ -37,6 +37,7 @@ _REDDY, _CORDEIRO = "Reddy, McCarthy & Manandhar 2011", "Cordeiro, Villavicencio
 _CORDEIRO_FILES = _files("cordeiro/compounds90.txt", "cordeiro/compounds_ext.txt")
 _GECODB = "Schäfer & Pankratz 2018; sample by Shmalts 2024", "CC BY-NC 4.0"
 _HOSTED = "hosting repository Apache-2.0; none stated for the data"
+_NCTTI = "Garcia, Kramer Vieira, Scarton, Idiart & Villavicencio 2021"
 _SHWARTZ = "Shwartz 2019", "Apache-2.0"
 _WORD_PAIRS = {
     "bless": "Baroni & Lenci 2011",
@@ -49,8 +50,18 @@ GOLD_SETS = {
     "reddy": GoldSet(_files("reddy/ratings.txt"), read.reddy, _REDDY),
     "cordeiro": GoldSet(_CORDEIRO_FILES, read.cordeiro, _CORDEIRO),
     "the-280": GoldSet(_files("reddy/ratings.txt") + _CORDEIRO_FILES, read.the_280, f"{_REDDY}; {_CORDEIRO}"),
-    "nctti-synonyms": GoldSet(
-        _files("nctti/data_en.tsv"), read.nctti_synonyms, "Garcia, Kramer Vieira, Scarton, Idiart & Villavicencio 2021"
+    "nctti": GoldSet(
+        _files("nctti/data_en.tsv", "nctti/sentids_en.csv", "nctti/data_pt.tsv", "nctti/sentids_pt.csv"),
+        read.nctti,
+        _NCTTI,
+    ),
+    "nctti-pt": GoldSet(_files("nctti/data_pt.tsv"), read.nctti_ratings, f"{_CORDEIRO}; as given by {_NCTTI}"),
+    "nctti-synonyms": GoldSet(_files("nctti/data_en.tsv"), read.nctti_synonyms, _NCTTI),
+    "semeval2022": GoldSet(
+        _files("semeval2022/train_zero_shot.csv", "semeval2022/dev.csv", "semeval2022/dev_gold.csv"),
+        read.semeval2022,
+        "Tayyar Madabushi, Gow-Smith, Garcia, Scarton, Idiart & Villavicencio 2022",
+        "GPL-3.0",
     ),
     "farahmand": GoldSet(
         _files("farahmand/nonComp-judgments.csv"), read.farahmand, "Farahmand, Smith & Nivre 2015", "CC BY-SA 3.0"

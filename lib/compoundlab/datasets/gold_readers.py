@@ -10,6 +10,10 @@ import polars as pl
 from compoundlab.datasets.column_types import typed
 from compoundlab.words.tables import check_table
 
+_BEFORE_ITS_NOUN = (
+    "^(alt[oa]|baix[oa]|bo[am]|curto|livre|longa|má|maus?|nov[oa]|primeir[oa]s?|pronto|puro|quinta|segund[oa]s?|sexto|"
+    "terceir[oa]|velho)$"
+)
 PARTS = ("train", "dev", "test")
 _LINKS = ("s", "es", "n", "en", "e", "er", "ns", "ens")
 _OSEAGHDHA = ("ABOUT", "ACTOR", "BE", "HAVE", "IN", "INST")
@@ -53,6 +57,50 @@ def nctti_synonyms(text: str) -> pl.DataFrame:
         table.select(
             modifier=words.list.first(), head=words.list.last(), synonyms=given.list.set_difference(words).list.sort()
         )
+    )
+
+
+def nctti_ratings(text: str) -> pl.DataFrame:
+    """The ratings of the compounds out of context. The head comes first, except after one of a few adjectives."""
+    table = pl.read_csv(io.StringIO(text), separator="\t", infer_schema=False)
+    words = pl.col("compound").str.extract_all(r"[^\s-]+")
+    first, last = words.list.first(), words.list.last()
+    is_before = first.str.contains(_BEFORE_ITS_NOUN)
+    head, modifier = pl.when(is_before).then(last).otherwise(first), pl.when(is_before).then(first).otherwise(last)
+    return check_table(
+        table.select(
+            modifier=modifier,
+            head=head,
+            compound="compound",
+            compound_rating=pl.col("CompType").cast(float),
+            language=pl.lit("pt"),
+        )
+    )
+
+
+def nctti(*texts: str) -> pl.DataFrame:
+    """Ratings of a compound in a sentence, from 0 to 5. A sentence that the files only point to is left out."""
+    parts = []
+    for language, ratings, sentences in zip(("en", "pt"), texts[::2], texts[1::2], strict=True):
+        rated = pl.read_csv(io.StringIO(ratings), separator="\t", infer_schema=False)
+        rows = pl.read_csv(io.StringIO(sentences), infer_schema=False).join(rated, "compound", maintain_order="left")
+        parts += [
+            rows.select(
+                "compound", sentence=f"sentence{n}", rating=pl.col(f"MeanS{n}").cast(float), language=pl.lit(language)
+            )
+            for n in (1, 2, 3)
+        ]
+    table = pl.concat(parts).filter(~pl.col("sentence").str.contains(r"^sent\d:"))
+    return table.sort("language", "compound", maintain_order=True)
+
+
+def semeval2022(train: str, dev: str, labels: str) -> pl.DataFrame:
+    """The zero-shot training part and the dev part, which share no compound. A proper name counts as literal."""
+    first, second, gold = (pl.read_csv(io.StringIO(text), infer_schema=False) for text in (train, dev, labels))
+    parts = {"train": first, "dev": second.join(gold["ID", "Label"], "ID", maintain_order="left")}
+    columns = {"literal": pl.col("Label") == "1", "language": pl.col("Language").str.to_lowercase()}
+    return pl.concat(
+        table.select(compound="MWE", sentence="Target", **columns, part=pl.lit(name)) for name, table in parts.items()
     )
 
 

@@ -20,7 +20,7 @@ from compoundlab.words.derived import derived, derived_for
 from compoundlab.words.tables import COLUMNS, MIN_OCCURRENCES, check_table, spelling_key
 
 SIDES = COLUMNS  # a rating is of the modifier, of the head, or of the compound as a whole
-RATED = ("reddy", "cordeiro", "the-280", "farahmand", "ladec", "concrete-nn-printed", "ghost-nn-printed")
+RATED = ("reddy", "cordeiro", "the-280", "farahmand", "ladec", "nctti-pt", "concrete-nn-printed", "ghost-nn-printed")
 AUTOMATIC = "automatic labels from WordNet 3.0, not people's ratings"
 STAND_IN = 300  # compounds
 

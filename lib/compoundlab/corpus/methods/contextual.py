@@ -2,22 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import polars as pl
 import torch
-from torch import Tensor
 
 from compoundlab.cache import Part, Step
 from compoundlab.corpus.corpus import Corpus
 from compoundlab.corpus.encoding import Ints
 from compoundlab.corpus.methods.method import Method
 from compoundlab.corpus.occurrences import sample_occurrences
+from compoundlab.encoding import encode_spans
 from compoundlab.errors import InputError, check_whole
-from compoundlab.pretrained import encoding, load_pretrained, model_state, span_means
+from compoundlab.pretrained import model_state
 from compoundlab.spaces.space import Space
 from compoundlab.workers import HERE
 
@@ -64,14 +63,14 @@ class Contextual(Method):
 
     def build(self, corpus: Corpus, rows: Ints) -> Space:
         name = str(self.model or MODELS.get(corpus.language, MULTILINGUAL))
-        encoder = cache(partial(Encoder, name, self.layers))
         found = sample_occurrences(corpus, rows, self.occurrences)
         passages = found.group_by("text").agg("word", "start", "end").sort(pl.col("text").str.len_chars(), "text")
         parts = list(passages.iter_slices(PASSAGES_A_PART))
 
         def encode(part: pl.DataFrame) -> Part:
             words, at = np.unique(part["word"].explode().to_numpy(), return_inverse=True)
-            vectors = encoder().spans(part["text"].to_list(), part["start"].to_list(), part["end"].to_list())
+            spans = [list(zip(*ends, strict=True)) for ends in part["start", "end"].iter_rows()]
+            vectors = encode_spans(name, part["text"].to_list(), spans, self.layers).mean(1)  # type: ignore[arg-type]
             sums = vectors.new_zeros(len(words), vectors.shape[1]).index_add_(0, torch.from_numpy(at), vectors)
             return {"words": words, "sums": sums.numpy()}
 
@@ -87,30 +86,3 @@ class Contextual(Method):
         space = self.space(corpus.words["word"][rows].to_list(), vectors - vectors.mean(0))
         space.provenance["model"] = name
         return space
-
-
-class Encoder:
-    def __init__(self, name: str, layers: Any) -> None:
-        self._model, self._tokenizer = load_pretrained(name, "AutoTokenizer")
-        self._layers, depth = list(layers), self._model.config.num_hidden_layers
-        if self._model.config.is_encoder_decoder:
-            self._model = self._model.get_encoder()
-        if self._tokenizer.pad_token is None:
-            self._tokenizer.pad_token = self._tokenizer.eos_token
-        if wrong := [layer for layer in self._layers if not -depth - 1 <= layer <= depth]:
-            raise InputError(f"{name} has the layers 0 to {depth}, and no layer {wrong[0]}.")
-
-    def spans(self, texts: list[str], starts: list[list[int]], ends: list[list[int]]) -> Tensor:
-        """For each span of characters in each text, the mean vector of the pieces that overlap it."""
-        found = []
-        for first in range(0, len(texts), BATCH):
-            batch = slice(first, first + BATCH)
-            options = {"padding": True, "truncation": True, "max_length": 512, "return_offsets_mapping": True}
-            inputs = self._tokenizer(texts[batch], return_tensors="pt", **options).to(self._model.device)
-            offsets = inputs.pop("offset_mapping")
-            with encoding(self._model):
-                states = self._model(**inputs, output_hidden_states=True).hidden_states
-            hidden = torch.stack([states[layer].float() for layer in self._layers]).mean(0)
-            for row, (start, end) in enumerate(zip(starts[batch], ends[batch], strict=True)):
-                found.append(span_means(hidden[row], offsets[row], offsets.new_tensor([start, end]).T))
-        return torch.cat(found).cpu()

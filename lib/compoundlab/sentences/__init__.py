@@ -1,0 +1,1 @@
+"""Compounds in sentences, and inside pretrained encoders."""
