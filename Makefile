@@ -46,6 +46,8 @@ bench: $(VENV)/.installed-dev
 	$(BIN)/python tests/benchmarks/vector_files.py
 	$(BIN)/python tests/benchmarks/compositionality.py
 	$(BIN)/python tests/benchmarks/verdicts.py
+	$(BIN)/python tests/benchmarks/sentences.py
+	$(BIN)/python tests/benchmarks/encoding.py
 	$(BIN)/python tests/benchmarks/building.py
 	$(BIN)/python tests/benchmarks/scale.py
 	$(if $(CORPUS),$(BIN)/python tests/benchmarks/corpus.py $(CORPUS))

@@ -4,6 +4,7 @@ from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 import pytest
 import torch
@@ -11,6 +12,9 @@ from driver import CHROMIUM
 from hypothesis import settings
 
 import compoundlab as cl
+from compoundlab.errors import Unavailable
+from compoundlab.pretrained import load_pretrained
+from compoundlab.sentences import evidence, weights
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -159,3 +163,37 @@ def tiny_encoder(tmp_path_factory):
         torch.manual_seed(0)
         transformers.BertModel(transformers.BertConfig(vocab_size=len(words), **sizes)).save_pretrained(folder)
     return str(folder)
+
+
+@pytest.fixture(scope="session")
+def real_encoder():
+    try:
+        load_pretrained(evidence.ENGLISH.model, "AutoTokenizer", True)
+    except Unavailable as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session")
+def tiny_filler(tmp_path_factory):
+    """The folder of an untrained RoBERTa that can fill a gap, with a few whole words among its pieces."""
+    transformers, folder = pytest.importorskip("transformers"), tmp_path_factory.mktemp("filler")
+    text = ["a gold mine of treasure in the quarry , a factory , a library or a mountain of silver and copper"] * 9
+    special = {piece: at for at, piece in enumerate(["<s>", "<pad>", "</s>", "<unk>", "<mask>"])}
+    tokenizer = transformers.RobertaTokenizer(special, []).train_new_from_iterator(text, 400, show_progress=False)
+    tokenizer.save_pretrained(folder)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 16}
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(0)
+        config = transformers.RobertaConfig(vocab_size=len(tokenizer), max_position_embeddings=514, **sizes)
+        transformers.RobertaForMaskedLM(config).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture
+def tiny_judge(tiny_filler, monkeypatch):
+    """Sentences are judged by that model, and by weights that only know a name."""
+    for name in ("ENGLISH", "MULTILINGUAL"):
+        monkeypatch.setattr(evidence, name, evidence.Encoder(tiny_filler, 2, 3))
+    made = np.zeros((weights.FOLDS, evidence.N_MARKS + evidence.N_COSINES + 16 + 1))
+    made[:, 0], made[:, -1] = 9, -2
+    monkeypatch.setattr(weights, "embedded", lambda encoder: made)

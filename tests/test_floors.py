@@ -22,3 +22,9 @@ def test_the_score_behind_the_verdict(mirror, name, floor):
 def test_the_relation_classifier_that_needs_no_encoder(mirror, by, floor):
     split = cl.relation_split("tratz-fine", by=by)
     assert cl.fit_relations(split.train, split.dev, "dmlp").evaluate(split.test).summary["f1"] >= floor
+
+
+def test_compounds_in_sentences(mirror, real_encoder):
+    dev, rated = cl.load_gold("semeval2022").filter(part="dev"), cl.load_gold("nctti").gather_every(3)
+    for table, measure, floor in ((dev, "f1", 0.77), (rated, "rho", 0.72)):
+        assert cl.evaluate_sentences(cl.judge_sentences(table.filter(language="en"))).table[measure][0] >= floor

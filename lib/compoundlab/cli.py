@@ -113,7 +113,7 @@ def lab(
 @app.command()
 def fetch(
     folder: Annotated[Path, Argument(help="Where the files go.")],
-    models: Annotated[bool, Option(help="Also two encoders and spaCy's German vectors, 2.1 GB in all.")] = True,
+    models: Annotated[bool, Option(help="Also four encoders and spaCy's German vectors, 3.6 GB in all.")] = True,
 ) -> None:
     """Put all that the course downloads into a folder, for a room without a connection."""
     from compoundlab.course.fetching import fetch_all

@@ -54,8 +54,7 @@ def test_the_registry_follows_the_manifest(mirror):
         line.split("\t")[0]: line.split("\t") for line in (mirror / "manifest.tsv").read_text("utf-8").splitlines()
     }
     used = [(file, gold) for gold in cl.GOLD_SETS.values() for file in gold.files]
-    in_sentences = {name for name in listed if name.startswith(("semeval2022/", "nctti/sentids", "nctti/data_pt"))}
-    assert {file.name for file, _ in used} == listed.keys() - {"file"} - in_sentences  # no study reads those
+    assert {file.name for file, _ in used} == listed.keys() - {"file", "semeval2022/train_one_shot.csv"}
     for file, gold in used:
         assert [file.name, file.sha256, file.url, gold.terms] == listed[file.name][:4]
         assert listed[file.name][4] in gold.credit

@@ -1,5 +1,6 @@
 """The GPU must give what the CPU gives. Without one, a pretended GPU checks where the tensors are placed."""
 
+import polars as pl
 import pytest
 import torch
 from pretended_gpu import second_device
@@ -121,6 +122,16 @@ def test_a_prompt_is_encoded_alike(tiny_encoder):
     finally:
         cl.set_device(None)
     assert gpu.is_cuda and (gpu.cpu() - cpu).abs().max() < 0.1
+
+
+def test_sentences_are_judged_and_layers_probed_alike(tiny_judge, tiny_filler):
+    table = pl.DataFrame({"compound": "gold mine", "sentence": ["A gold mine of silver.", "In the Gold Mine."]})
+    found = []
+    for device in ("cpu", "cuda"):
+        cl.set_device(device)
+        probe = cl.probe_layers("concrete-nn-printed", tiny_filler, None)
+        found.append([*cl.judge_sentences(table)["literal"], *probe.compounds(1, "alone : parts")["cosine"]])
+    assert found[1] == pytest.approx(found[0], abs=0.05)
 
 
 def test_what_is_derived_stays_on_its_spaces_device(toy, on_gpu):

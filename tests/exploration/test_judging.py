@@ -65,7 +65,7 @@ def test_every_spelling_of_a_compound_has_one_fold():
 )
 def test_new_and_long_compounds_are_split_and_composed(typed, bracketed):
     found = cl.explore(typed)
-    assert found.compound.bracketed == bracketed and found.judgement["score"] is not None
+    assert found.compound.bracketed(found.space.language) == bracketed and found.judgement["score"] is not None
     assert len(found.table.filter(source="kernel")) == 10 and found.chart("pca").to_dict(validate=True)
 
 

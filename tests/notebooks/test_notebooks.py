@@ -12,7 +12,7 @@ from compoundlab.course.exercises import EXERCISES
 refresh = runpy.run_path(str(Path(__file__).with_name("refresh.py")))
 NOTEBOOKS = refresh["NOTEBOOKS"]
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-WITH_ENCODERS = {10: 2, 14: 1}  # the number of such cells in each notebook
+WITH_ENCODERS = {10: 2, 14: 1, 15: 5, 16: 5}  # the number of such cells in each notebook
 HAS_DOWNLOADS = "COMPOUNDLAB_MIRROR" in os.environ and all(map(find_spec, ("de_core_news_lg", "transformers")))
 
 

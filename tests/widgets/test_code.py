@@ -47,6 +47,8 @@ VIEWS = {
     "Interpreter": lambda: widgets.Interpreter(
         cl.fit_relations(cl.relation_split("de-model-labelled").train, model="knn", k=2), "Marmorbrücke"
     ),
+    "InSentences": lambda: after(widgets.InSentences("red tape", ["Cut the red tape."], "sotu", 3, method="pca"), n=2),
+    "Layers": lambda: after(widgets.Layers("concrete-nn-printed", sentences=None), "select", 2, "alone : parts"),
     "FillTheBlank": lambda: widgets.FillTheBlank(
         "olive", "oil", paraphraser=cl.Paraphraser(cl.mine_paraphrases(cl.Corpus("sotu")), epochs=1)
     ),
@@ -66,7 +68,9 @@ def test_every_widget_is_here():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", VIEWS)
-def test_the_lines_give_the_same_view(name, tmp_path):
+def test_the_lines_give_the_same_view(name, tmp_path, request):
+    if name in ("InSentences", "Layers"):
+        request.getfixturevalue("real_encoder")
     first = VIEWS[name]()
     table, second = first.table, again(first)
     assert type(second) is type(first) and table.equals(second.table)

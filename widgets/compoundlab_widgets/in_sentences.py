@@ -58,7 +58,7 @@ class InSentences(Study):
             "compound": SearchBox(lambda text: complete(text, load_space()), label="Type a compound"),
             "method": labelled(w.Dropdown, "Map", "130px", options={"UMAP": "umap", "PCA": "pca"}),
             "n": labelled(
-                w.IntSlider, "Uses from the corpus", "380px", min=1, max=max(200, n), continuous_update=False
+                w.IntSlider, "Uses from the corpus", "440px", min=1, max=max(200, n), continuous_update=False
             ),
             "sentences": OwnSentences(),
         }

@@ -36,12 +36,13 @@ def use_list(table: pl.DataFrame, total: int) -> Panel:
     colour = alt.Color("literal:Q", scale=_SCALE, legend=None)
     along = alt.X("literal:Q", axis=None, scale=alt.Scale(domain=[0, 1], range=[0, _BAR]))
     text: dict[str, Any] = {"align": "left", "x": _BAR + 24, "limit": width - _BAR - 24}
+    under = alt.ExprRef("14 * length(datum.lines) - 13")
     layers = [
         base.mark_bar(height=7, yOffset=-14, x=0, x2=_BAR, color=theme.GRID, aria=False),
         base.mark_bar(height=7, yOffset=-14).encode(along, colour),
         base.mark_text(align="left", x=0, fontSize=11).encode(text="label:N"),
         base.mark_text(**text, dy=-14, fontSize=12, lineHeight=14).encode(text="lines:N"),
-        base.mark_text(**text, dy=14, fontSize=12, fontStyle="italic", color=theme.MUTED).encode(text="instead:N"),
+        base.mark_text(**text, dy=under, fontSize=12, fontStyle="italic", color=theme.MUTED).encode(text="instead:N"),
     ]
     title = "Uses" if total == len(rows) else f"{len(rows)} of the {total:,} uses"
     size = {"width": width, "height": _ROW * len(rows)}

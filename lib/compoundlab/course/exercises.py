@@ -206,4 +206,18 @@ EXERCISES = {
         lambda word: word.strip().lower() in cl.load_paths().hearst().filter(y="metal")["x"],
         is_open=True,
     ),
+    "15.1": Exercise(
+        0.5,
+        "For idiomatic, precision is 0.7 and recall 1. For literal, F1 is 0. Take the mean of the two F1.",
+        lambda: _f1(0.7, 1) / 2,
+    ),
+    "15.2": Exercise(0.5, "Add the three terms, and put the sum into torch.sigmoid.", lambda: 1 / (1 + math.exp(0.5))),
+    "16.1": Exercise(
+        0.5, "The mean of the two pieces points the same way as their sum. What is the cosine then?", lambda: 1.0
+    ),
+    "16.2": Exercise(
+        0.5,
+        "Take the column of the first row's highest value, and read the second row there.",
+        lambda: max(zip((0.30, 0.52, 0.47), (0.35, 0.41, 0.50), strict=True))[1],
+    ),
 }

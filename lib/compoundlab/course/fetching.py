@@ -9,6 +9,7 @@ from compoundlab.datasets.gold import GOLD_SETS, GoldSet
 from compoundlab.errors import Unavailable
 from compoundlab.pretrained import INSTALL, model_source
 from compoundlab.relations.prompts import encoders
+from compoundlab.sentences.evidence import ENGLISH, MULTILINGUAL
 from compoundlab.spaces.pipelines import pipeline_folder
 from compoundlab.storage import MODELS, atomic
 
@@ -21,7 +22,8 @@ def fetch_all(folder: Path, models: bool) -> Iterator[tuple[str, str | None]]:
         name: partial(_gold, own, folder) for name, own in GOLD_SETS.items() if own.files
     }
     if models:
-        jobs |= {own.model: partial(_encoder, own.model, folder) for own in encoders("en", compounds=True)}
+        names = [own.model for own in (*encoders("en", compounds=True), ENGLISH, MULTILINGUAL)]
+        jobs |= {name: partial(_encoder, name, folder) for name in names}
         jobs[PIPELINE] = partial(_pipeline, folder)
     for name, job in jobs.items():
         try:
@@ -43,7 +45,7 @@ def _encoder(name: str, folder: Path) -> None:
     except ImportError as error:
         raise Unavailable(f"It needs further packages: {INSTALL}") from error
     if (source := model_source(name)) == name:
-        source = snapshot_download(name, allow_patterns=["*.json", "*.txt", "spiece.model", "model.safetensors"])
+        source = snapshot_download(name, allow_patterns=["*.json", "*.txt", "*.model", "model.safetensors"])
     _copy_all(Path(source), ["*"], folder / MODELS / name)
 
 

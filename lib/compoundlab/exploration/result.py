@@ -65,7 +65,7 @@ class Exploration(Result):
     def reading(self) -> Reading:
         """What the numbers suggest, in plain words."""
         uses = self.own_uses or (self.about.get("occurrences") or None if self.compound.word else 0)
-        found = read(self.compound, self.judgement, self.scores, uses)
+        found = read(self.compound, self.space.language, self.judgement, self.scores, uses)
         for name in self.composers:
             if composer_class(name).learns() and (n := len(held_out(name, self.space).split.train)) < MIN_TRAINING // 2:
                 found.cautions.append(f"{name} learned from only {n} compounds, so its list says little.")
@@ -157,7 +157,7 @@ class Exploration(Result):
         headers = [
             (source, observed, compound.label)
             if source == OBSERVED
-            else (source, f"Composed by {source}", compound.bracketed)
+            else (source, f"Composed by {source}", compound.bracketed(self.space.language))
             for source in (*self.composers[:1], OBSERVED, *self.composers[1:])
             if source in self.vectors
         ]
@@ -255,11 +255,13 @@ def shown_rank(rank: float) -> str:
     return f"{CUTOFF:,}+" if rank >= CUTOFF else f"{rank:g}"
 
 
-def read(compound: Compound, judgement: Mapping[str, Any], scores: pl.DataFrame, uses: int | None) -> Reading:
+def read(
+    compound: Compound, language: str, judgement: Mapping[str, Any], scores: pl.DataFrame, uses: int | None
+) -> Reading:
     """``uses`` is how often the observed vector's compound was seen: 0 without one, and None if that isn't known."""
     sentences, cautions = [judgement["basis"]], []
     if uses == 0:
-        sentences.append(f"There is no observed vector. This is what {compound.bracketed} would mean.")
+        sentences.append(f"There is no observed vector. This is what {compound.bracketed(language)} would mean.")
     elif uses is not None and uses < MIN_OCCURRENCES:
         times = "once" if uses == 1 else f"{uses} times"
         cautions.append(f"It was seen only {times}, so its observed vector is less sure.")

@@ -75,7 +75,7 @@ def find(compound: str, sentence: str, language: str | None) -> Found | None:
 def language_of(compound: str, text: str) -> str:
     """That of the compound's default space, if this has most words of the text."""
     words = re.findall(r"[^\W\d_]+", text[:2000].lower())[:60]
-    first = _home(compound)
+    first = home_of(compound)
     for language in dict.fromkeys((first, "en")):
         known = load_space(EVERYDAY[language]).vocabulary
         is_common = [(row := known.find(word)) is not None and row < 30_000 for word in words]
@@ -85,7 +85,8 @@ def language_of(compound: str, text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _home(compound: str) -> str:
+def home_of(compound: str) -> str:
+    """The language of the default space that knows it best."""
     return space_for(compound).language
 
 

@@ -86,7 +86,7 @@ def map_uses(
     placed, caption = pl.concat(points, how="diagonal").with_columns(x=0.0, y=0.0), ""
     if len(found) >= 3:
         vectors = vectors_of(found, encoder_for(language))
-        settings = UmapSettings(min_dist=0.3) if len(found) > 40 else None
+        settings = UmapSettings(n_neighbors=40, min_dist=0.5) if len(found) > 40 else None
         layout = project(vectors - vectors.mean(0), placed, method, settings)
         placed, caption = layout.table, f"{layout.method.upper()} map, which {layout.caption}"
         source = source.stating(maps=layout.settings)
@@ -119,8 +119,11 @@ def quoted(corpus: Corpus | None, text: str, n: int) -> list[tuple[str, str]]:
 def _draw(found: Result) -> Rows:
     """Your own sentences come first. Others are taken evenly from idiomatic to literal."""
     scored = found.table.drop_nulls("literal")
-    own, others = scored.filter(origin="yours").tail(LISTED), scored.filter(pl.col("origin") != "yours").sort("literal")
-    room = min(LISTED - len(own), len(others))
+    own, others = (
+        scored.filter(origin="yours").tail(2 * LISTED),
+        scored.filter(pl.col("origin") != "yours").sort("literal"),
+    )
+    room = min(max(LISTED - len(own), 0), len(others))
     listed = pl.concat([own, others[[round(at * (len(others) - 1) / max(room - 1, 1)) for at in range(room)]]])
     panels = [charts.use_list(listed, len(scored))] if len(listed) else []
     if found.caption:

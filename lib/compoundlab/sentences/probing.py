@@ -3,6 +3,7 @@
 import json
 from itertools import compress
 from pathlib import Path
+from statistics import mode
 
 import numpy as np
 import polars as pl
@@ -19,7 +20,7 @@ from compoundlab.datasets.catalogue import EVERYDAY
 from compoundlab.datasets.ratings import SIDES, Ratings, credit_of, load_ratings, rated_sides
 from compoundlab.errors import InputError, check_choice, check_whole
 from compoundlab.sentences.contexts import Vectors, encoded, uses_of
-from compoundlab.sentences.finding import Sentences
+from compoundlab.sentences.finding import Sentences, home_of
 from compoundlab.source import called
 from compoundlab.spaces.space import Space
 from compoundlab.words.spelling import token
@@ -90,7 +91,7 @@ def probe_layers(
     space : str, Path or Space, optional
         The static vectors that are shown beside it. Default: the language's default space, if it has one.
     language : str, optional
-        A code. Default: the ratings' column language, or else English.
+        A code. Default: the ratings' column language, or else English or German, by their compounds.
 
     Returns
     -------
@@ -106,7 +107,7 @@ def probe_layers(
     source, model, given = called(probe_layers, locals()), str(model), load_ratings(ratings, language=language)
     check_choice("side", side, SIDES)
     check_choice("rated side", side, rated_sides(given))
-    language = language or (given["language"][0] if "language" in given else "en")
+    language = language or (given["language"][0] if "language" in given else mode(map(home_of, given["compound"][:9])))
     every = rated = given.select(*COLUMNS, rating=f"{side}_rating").drop_nulls()
     if not MIN_COMPOUNDS <= len(rated) <= MAX_COMPOUNDS:
         raise InputError(f"Give between {MIN_COMPOUNDS} and {MAX_COMPOUNDS:,} rated compounds, not {len(rated):,}.")
@@ -140,7 +141,8 @@ def probe_layers(
     ]
     note = (
         "Alone is the compound without a sentence, used is the compound in its sentences, context the other words "
-        f"there, and parts the sum of modifier and head. {stats.INTERVALS} {credit_of(given)}"
+        f"there, and parts the sum of modifier and head. {stats.INTERVALS} p tests a row against the bold one. "
+        f"{credit_of(given)}"
     )
     parts = {"best": best, "rated": rated, "skipped": every.filter(~kept), "model": model, "language": language}
     title = f"{Path(model).name} against the ratings of the {side}"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from compoundlab.words.spelling import readable
+from compoundlab.words.spelling import Language, readable
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,7 @@ class Compound:
     def label(self) -> str:
         return readable(self.word or self.written or f"{self.modifier} {self.head}")
 
-    @property
-    def bracketed(self) -> str:
+    def bracketed(self, language: str) -> str:
         """Such as ``(parsley + cake) + tin``."""
-        parts = zip((self.modifier, self.head), self.inner, strict=True)
-        return " + ".join(f"({inner.bracketed})" if inner else readable(part) for part, inner in parts)
+        parts = Language(language).in_order(*zip((self.modifier, self.head), self.inner, strict=True))
+        return " + ".join(f"({inner.bracketed(language)})" if inner else readable(part) for part, inner in parts)
