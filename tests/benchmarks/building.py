@@ -19,6 +19,7 @@ METHODS = {
     "CBOW": cl.CBOW(),
     "fastText": cl.FastText(),
     "GloVe": cl.GloVe(),
+    "GloVe, as in the paper": cl.GloVe(empty_cells=False),
     "induced": cl.Induced("en-wiki"),
     "contextual, MiniLM": cl.Contextual("sentence-transformers/all-MiniLM-L6-v2"),
 }

@@ -153,3 +153,10 @@ def test_a_corpus_is_known_by_its_text(tmp_path):
         spaces.append(cl.build_space(corpus, cl.Counts(weighting="raw", reduction="sparse")))
     assert "dog" in corpus.words["word"] and "dog" not in spaces[0]
     assert spaces[1].provenance["corpus_sha256"] == hashlib.sha256(file.read_bytes()).hexdigest()
+
+
+@pytest.mark.slow
+def test_glove_learns_rare_words_from_the_empty_cells(sotu):
+    spaces = (cl.build_space(sotu, cl.GloVe(50, window=5, epochs=3, empty_cells=own)) for own in (True, False))
+    ours, papers = (cl.neighbour_quality(own, "en-wiki").summary.filter(band="all").row(0)[2] for own in spaces)
+    assert ours > 2 * papers

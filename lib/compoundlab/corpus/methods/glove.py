@@ -1,6 +1,7 @@
 """GloVe (Pennington et al. 2014; Dima 2019 §4.3.5), trained from the counts."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -16,6 +17,7 @@ from compoundlab.errors import check_whole
 from compoundlab.spaces.space import Space
 
 ALPHA = 0.75
+EMPTY = 0.01  # the count that an empty cell is to stay below
 BATCH = 2048
 CHUNK = 2**24  # cells that are drawn from at once
 ALWAYS_DRAWN = 0.2  # the weight from which a cell is in every epoch
@@ -27,6 +29,9 @@ class GloVe(Method):
 
     It minimises ½ Σ f(Xᵢⱼ) (uᵢ·vⱼ + aᵢ + bⱼ − log Xᵢⱼ)², with f(x) = min(x / x_max, 1)^¾. A word's vector is u + v.
     Most counts weigh next to nothing, so an epoch draws only some of those, and gives them more weight.
+
+    The paper leaves out pairs that never met. A rare word met most others once, and so would learn only how far away
+    they stood. So a sample of empty cells is kept low too, as in Swivel (Shazeer et al. 2016).
 
     Parameters
     ----------
@@ -42,6 +47,8 @@ class GloVe(Method):
         Adagrad's.
     seed : int
         Decides what is random, so that a run can be repeated.
+    empty_cells : bool
+        Also learn from pairs that never met, and centre the vectors. False gives the paper's GloVe.
 
     Examples
     --------
@@ -58,6 +65,7 @@ class GloVe(Method):
     x_max: float = 10  # the paper's 100 suits billions of words
     learning_rate: float = 1.0
     seed: int = 0
+    empty_cells: bool = True
 
     def __post_init__(self) -> None:
         for name in ("dimensions", "window", "epochs"):
@@ -75,12 +83,16 @@ class GloVe(Method):
             rng = np.random.default_rng([self.seed, epoch])
             cells = np.concatenate([self._drawn(counts.data, first, rng) for first in range(0, counts.nnz or 1, CHUNK)])
             words = np.searchsorted(counts.indptr, cells.astype(counts.indptr.dtype), "right") - 1
-            columns = (words, counts.indices[cells] + size, counts.data[cells])
-            order = rng.permutation(len(cells))
+            columns = [words, counts.indices[cells], counts.data[cells]]
+            if self.empty_cells:
+                columns = list(map(np.concatenate, zip(columns, self._empty(counts, columns, rng), strict=True)))
+            columns[1] = columns[1] + size
+            order = rng.permutation(len(columns[0]))
             batches = (torch.from_numpy(column[order]).to(device).split(BATCH) for column in columns)
             for i, j, x in zip(*batches, strict=True):
                 self._step(weights["table"], weights["squares"], i, j.long(), x)
         vectors = weights["table"].view(2, size, width).sum(0)[rows, : self.dimensions]
+        vectors -= vectors.mean(0) * self.empty_cells
         has_contexts = torch.from_numpy(np.diff(counts.indptr)[rows] > 0).to(device)
         return self.space(corpus.words["word"][rows].to_list(), vectors * has_contexts[:, None])
 
@@ -88,11 +100,19 @@ class GloVe(Method):
         weight = (counts[first : first + CHUNK] / np.float32(self.x_max)) ** np.float32(ALPHA)
         return first + np.flatnonzero(rng.random(len(weight), np.float32) * ALWAYS_DRAWN < weight)
 
+    @staticmethod
+    def _empty(counts: Any, drawn: list[np.ndarray], rng: np.random.Generator) -> list[np.ndarray]:
+        """The drawn words, each with another's context, where the two never met."""
+        words, contexts = drawn[0], rng.permutation(drawn[1])
+        is_empty = np.asarray(counts[words, contexts]).ravel() == 0 if len(words) else slice(0)
+        return [words[is_empty], contexts[is_empty], np.zeros_like(drawn[2][is_empty])]
+
     def _step(self, table: Tensor, squares: Tensor, i: Tensor, j: Tensor, x: Tensor) -> None:
         """AdaGrad, with one rate for each vector."""
         u, v = table.index_select(0, i), table.index_select(0, j)
         weight = (x / self.x_max).pow_(ALPHA).clamp_(ALWAYS_DRAWN, 1)
-        error = torch.linalg.vecdot(u, v).sub_(x.log()).mul_(weight)
+        error = torch.linalg.vecdot(u, v).sub_(x.where(x > 0, EMPTY).log())
+        error = error.where(x > 0, error.relu()).mul_(weight)
         for rows, other, constant in ((i, v, -1), (j, u, -2)):
             other[:, constant] = 0
             squares.index_add_(0, rows, (error * other.norm(dim=1)).square_())
