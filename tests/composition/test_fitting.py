@@ -1,6 +1,7 @@
 import copy
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import polars as pl
 import pytest
@@ -144,3 +145,23 @@ def test_version_1_opens_whole(name, expected):
     model = cl.load_model(FIXTURES / f"v1-{name}.model", FIXTURES / "v1.space")
     assert model.compose("a", "b").tolist() == pytest.approx(expected, abs=1e-4)
     assert len(model.trained_on) == 4
+
+
+@pytest.mark.parametrize("name", ["lexfunc", "multimatrix", "w_addition"])
+def test_an_interrupted_fit_goes_on_to_the_same_model(toy, toy_split, name, monkeypatch):
+    epochs, options = [], {"recipe": "thesis", "max_epochs": 5, "dropout": 0.3}
+
+    def interrupt_once(history):
+        epochs.append(history[-1]["epoch"])
+        if len(epochs) == 3:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr("compoundlab.composition.checkpoint.EVERY", 0)
+    monkeypatch.setattr("compoundlab.composition.checkpoint.time", SimpleNamespace(monotonic=lambda: 0))
+    whole = cl.fit(name, toy, toy_split, **options)
+    with pytest.raises(KeyboardInterrupt):
+        cl.fit(name, toy, toy_split, on_epoch=interrupt_once, **options)
+    resumed = cl.fit(name, toy, toy_split, on_epoch=interrupt_once, **options)
+    assert epochs == [1, 2, 3, 3, 4, 5]
+    assert [own["dev_loss"] for own in resumed.history] == [own["dev_loss"] for own in whole.history]
+    torch.testing.assert_close(resumed.composer.state_dict(), whole.composer.state_dict(), atol=0, rtol=0)

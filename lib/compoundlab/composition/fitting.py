@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 from compoundlab.cache import Step, result_step
+from compoundlab.composition.checkpoint import Checkpoint
 from compoundlab.composition.composer import ClosedForm, Composer, Examples, PhraseEncoder
 from compoundlab.composition.model import Model
 from compoundlab.composition.registry import composer_class
@@ -128,7 +129,9 @@ def fit(
                 model.history = composer.learn(space, split, seed)
         elif descends:
             model.recipe = {**asdict(plan), "seed": seed}
-            model.history = train(composer, examples(rows), examples(parts[1].rows), plan, seed, report, on_epoch)
+            step = plan.max_epochs and fit_step(name, space, [rows, parts[1].rows], "running", plan, options, seed)
+            given = examples(rows), examples(parts[1].rows), plan, seed, report, on_epoch
+            model.history = train(composer, *given, Checkpoint(step) if step else None)
     return model
 
 

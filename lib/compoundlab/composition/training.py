@@ -2,8 +2,9 @@
 
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor
@@ -13,6 +14,9 @@ from compoundlab.composition.composer import ClosedForm, Composer, Examples, Sto
 from compoundlab.device import has_fast_bfloat16
 from compoundlab.errors import InputError, check_choice
 from compoundlab.progress import Progress
+
+if TYPE_CHECKING:
+    from compoundlab.composition.checkpoint import Checkpoint
 
 RECIPES = ("quick", "thesis")
 LEAST_SQUARES, DESCENT = "least squares", "descent"
@@ -29,7 +33,7 @@ class Recipe:
     patience: int = 5  # epochs without a better dev loss, after which the best state is restored
     tolerance: float = 0.0  # by how much a dev loss must be better to count for the patience
     max_epochs: int = 1000
-    fresh_start: bool = False  # forget the first step's gradient, see `_epochs`
+    fresh_start: bool = False  # forget the first step's gradient, see `_epoch`
     mixed_precision: bool = False  # multiply in bfloat16, on hardware that does so quickly
     warm_start: bool = False  # start from the least-squares solution, as epoch 0
 
@@ -95,8 +99,12 @@ def train(
     seed: int,
     progress: Progress,
     on_epoch: Callable[[History], None] | None = None,
+    checkpoint: "Checkpoint | None" = None,
 ) -> History:
-    """Train until the dev loss stops falling, leave the best state in place, and return each epoch's losses."""
+    """Train until the dev loss stops falling, leave the best state in place, and return each epoch's losses.
+
+    With a ``checkpoint``, a long run that was interrupted goes on from where it was last saved.
+    """
     history: History = []
     start = time.perf_counter()
 
@@ -125,13 +133,18 @@ def train(
         table.perturb(composer.generator)
     best = {name: value.clone() for name, value in composer.state_dict().items()}
     to_beat, waited = best_loss, 0
+    optimiser, shuffler = Adagrad(composer, recipe.learning_rate), torch.Generator().manual_seed(seed)
+    tensors = [*composer.state_dict().values(), *best.values(), *optimiser.state()]
+    if checkpoint and (saved := checkpoint.attach(tensors, [composer.generator, shuffler])):
+        history[:], best_loss, to_beat, waited = saved
+        start = time.perf_counter() - history[-1]["seconds"]
 
     def report(epoch: int) -> None:
         progress(None, f"epoch {epoch}" + (f", dev loss {best_loss:.4f}" if history else ""))
 
     try:
-        for epoch, train_loss in enumerate(_epochs(composer, examples, recipe, seed, report), 1):
-            dev_loss = record(epoch, train_loss)
+        for epoch in range(int(history[-1]["epoch"]) + 1 if history else 1, recipe.max_epochs + 1):
+            dev_loss = record(epoch, _epoch(composer, examples, recipe, optimiser, shuffler, epoch, report))
             if dev_loss < best_loss:
                 best_loss = dev_loss
                 for name, value in composer.state_dict().items():
@@ -139,40 +152,46 @@ def train(
             to_beat, waited = (dev_loss - recipe.tolerance, 0) if dev_loss < to_beat else (to_beat, waited + 1)
             if waited == recipe.patience:
                 break
+            if checkpoint:
+                checkpoint.save_if_due([history, best_loss, to_beat, waited])
     except Stop:
         if not history:
             raise
+    if checkpoint:
+        checkpoint.delete()
     composer.load_state_dict(best)
     composer.generator = None
     return history
 
 
-def _epochs(
-    composer: Composer, examples: Examples, recipe: Recipe, seed: int, report: Callable[[int], None]
-) -> Iterator[float]:
-    """Each step of the iteration is a pass over the examples, and gives its mean loss."""
-    device, shuffler = examples.u.device, torch.Generator().manual_seed(seed)
+def _epoch(
+    composer: Composer,
+    examples: Examples,
+    recipe: Recipe,
+    optimiser: "Adagrad",
+    shuffler: torch.Generator,
+    epoch: int,
+    report: Callable[[int], None],
+) -> float:
+    """One pass over the examples, and its mean loss."""
+    device, total = examples.u.device, examples.u.new_zeros(())
     mixed = recipe.mixed_precision and has_fast_bfloat16(device)
-    optimiser = Adagrad(composer, recipe.learning_rate)
-    for epoch in range(1, recipe.max_epochs + 1):
-        composer.train()
-        total = examples.u.new_zeros(())
-        batches = torch.randperm(len(examples), generator=shuffler).to(device).split(recipe.batch_size)
-        for step, rows in enumerate(batches):
-            batch = examples[rows]
-            with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
-                composed = composer(batch.u, batch.v, batch.words)
-            loss = cosine_loss(composed.float(), batch.observed)
-            loss.backward()
-            optimiser.step()
-            if recipe.fresh_start and (epoch, step) == (1, 0) and not recipe.warm_start:
-                # The cosine's gradient grows as the vector shrinks. From weights near zero the first one is
-                # huge, and Adagrad, which divides by all past gradients, would crawl ever after.
-                optimiser.forget()
-            total += loss.detach() * len(rows)
-            if step % 4 == 0:
-                report(epoch)
-        yield float(total) / len(examples)
+    composer.train()
+    for step, rows in enumerate(torch.randperm(len(examples), generator=shuffler).to(device).split(recipe.batch_size)):
+        batch = examples[rows]
+        with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
+            composed = composer(batch.u, batch.v, batch.words)
+        loss = cosine_loss(composed.float(), batch.observed)
+        loss.backward()
+        optimiser.step()
+        if recipe.fresh_start and (epoch, step) == (1, 0) and not recipe.warm_start:
+            # The cosine's gradient grows as the vector shrinks. From weights near zero the first one is
+            # huge, and Adagrad, which divides by all past gradients, would crawl ever after.
+            optimiser.forget()
+        total += loss.detach() * len(rows)
+        if step % 4 == 0:
+            report(epoch)
+    return float(total) / len(examples)
 
 
 class Adagrad:
@@ -188,8 +207,12 @@ class Adagrad:
         on_cpu = all(parameter.is_cpu for parameter in dense)
         self.dense = torch.optim.Adagrad([{"params": dense}], learning_rate, fused=on_cpu or None)
 
+    def state(self) -> list[Tensor]:
+        """The sums of the squared gradients."""
+        return [*self.sums.values(), *(state["sum"] for state in self.dense.state.values())]
+
     def forget(self) -> None:
-        for squares in (*self.sums.values(), *(state["sum"] for state in self.dense.state.values())):
+        for squares in self.state():
             squares.zero_()
 
     @torch.no_grad()
