@@ -82,3 +82,9 @@ def test_the_paraphrase_encoder(toy, toy_split, toy_paraphrases, tmp_path):
 def test_the_paraphrase_encoder_explores_a_phrase_which_gets_no_verdict():
     found = cl.explore("oil made from olives", "en-wiki", "paraphrase", k=20)
     assert "olive_oil" in found.table["word"] and found.judgement["verdict"] is None
+
+
+def test_a_pattern_that_only_lists_is_no_paraphrase():
+    corpus = cl.Corpus.of(["Fruit like apples.", "Fruit including apples.", "Fruit with apples."])
+    pairs = pl.DataFrame({"modifier": ["apple"], "head": ["fruit"]})
+    assert cl.mine_paraphrases(corpus, pairs)["pattern"].to_list() == ["with"]

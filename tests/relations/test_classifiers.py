@@ -11,6 +11,7 @@ from sklearn.svm import LinearSVC
 
 import compoundlab as cl
 from compoundlab.relations import inputs, measures, prompts
+from compoundlab.relations.calibration import best_exponent, sharpened
 from compoundlab.relations.published import PUBLISHED
 
 
@@ -170,3 +171,12 @@ def test_the_default_is_the_best_that_can_be_had(toy, labelled, tiny_encoder, tm
 
 def test_with_no_head_shared_the_published_baseline_5_is_baseline_2():
     assert PUBLISHED["tratz-fine", "head", "baseline-5"] == PUBLISHED["tratz-fine", "head", "baseline-2"]
+
+
+@pytest.mark.parametrize("exponent", [0.5, 2])
+def test_calibration_undoes_too_much_and_too_little_confidence(exponent):
+    generator = torch.Generator().manual_seed(0)
+    true = torch.randn(5000, 4, generator=generator).softmax(1)
+    labels, said = torch.multinomial(true, 1, generator=generator)[:, 0], (true.log() * exponent).softmax(1)
+    mended = sharpened(said, best_exponent(said, labels))
+    assert (mended - true).abs().mean() < 0.015 and torch.equal(mended.argmax(1), said.argmax(1))

@@ -112,7 +112,7 @@ def _rows(
 def _ranges(base: alt.Chart, table: pl.DataFrame, name: str, value: str, form: str) -> list[alt.Chart]:
     least, most = min(table["low"].drop_nulls()), 100 if table[value].gt(1.001).any() else 1
     ticks = [0, most / 2, most] if least >= 0 else [-0.5 if least >= -0.5 else -1, 0, most]
-    axis = alt.Axis(orient="top", values=ticks, format=".0%" if "%" in form else "~g", domain=False, ticks=False)
+    axis = alt.Axis(orient="top", values=ticks, format=".0%" if "%" in form else ".4~g", domain=False, ticks=False)
     axis.labelColor, axis.labelFontSize, axis.labelFlush, axis.gridColor = theme.MUTED, 11, True, theme.LINE
 
     def x(field: str) -> alt.X:

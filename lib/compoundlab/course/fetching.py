@@ -22,7 +22,7 @@ def fetch_all(folder: Path, models: bool) -> Iterator[tuple[str, str | None]]:
         name: partial(_gold, own, folder) for name, own in GOLD_SETS.items() if own.files
     }
     if models:
-        names = [own.model for own in (*encoders("en", compounds=True), ENGLISH, MULTILINGUAL)]
+        names = [own.model for own in encoders("en", compounds=True)] + [ENGLISH.model, MULTILINGUAL.model]
         jobs |= {name: partial(_encoder, name, folder) for name in names}
         jobs[PIPELINE] = partial(_pipeline, folder)
     for name, job in jobs.items():

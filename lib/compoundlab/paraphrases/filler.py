@@ -16,6 +16,7 @@ from compoundlab.datasets.catalogue import WIKI, load_space
 from compoundlab.datasets.paraphrases import EMBEDDED, Paraphrases, load_paraphrases
 from compoundlab.errors import InputError, check_whole
 from compoundlab.networks import Reader, Schedule, descend, seeded
+from compoundlab.paraphrases.words import EMPTY
 from compoundlab.source import called
 from compoundlab.spaces.coverage import word_rows
 from compoundlab.spaces.space import Space
@@ -100,6 +101,7 @@ class Paraphraser:
             raise InputError("A paraphraser needs a dense space, and patterns such as mine_paraphrases finds.")
         if isinstance(paraphrases, str) and self.space.language != "en":
             raise InputError(f"The paraphrases of {paraphrases} are English, and the space {self.space.name} isn't.")
+        table = table.filter(~pl.col("pattern").str.contains(EMPTY))
         self.table = table.select(*SLOTS, "weight", count="count" if "count" in table else pl.lit(1))
         patterns = table["pattern"].value_counts().sort("count", "pattern", descending=[True, False])["pattern"]
         words = self._pattern_rows(patterns.head(2 * MOST_PATTERNS).to_list())

@@ -11,7 +11,7 @@ from compoundlab.corpus.sources import Texts
 from compoundlab.corpus.tokens import Shard
 from compoundlab.datasets.paraphrases import weighted
 from compoundlab.errors import InputError, check_whole
-from compoundlab.paraphrases.words import DETERMINERS, PREPOSITIONS, RELATIVES
+from compoundlab.paraphrases.words import DETERMINERS, EMPTY, PREPOSITIONS, RELATIVES
 from compoundlab.source import called, with_source
 from compoundlab.words.tables import check_table, summed
 
@@ -77,7 +77,7 @@ def mine_paraphrases(corpus: Corpus | Texts, compounds: pl.DataFrame | None = No
     is_compound = pl.col("pattern") == _SIDE_BY_SIDE
     if wanted is None:
         found = found.join(found.filter(is_compound, pl.col("count") >= min_count), ["modifier", "head"], "semi")
-    found = found.filter(~is_compound, pl.col("modifier") != pl.col("head"))
+    found = found.filter(~is_compound, pl.col("modifier") != pl.col("head"), ~pl.col("pattern").str.contains(EMPTY))
     found = weighted(found).sort("modifier", "head", "weight", "pattern", descending=[False, False, True, False])
     return with_source(found, source)
 

@@ -12,6 +12,7 @@ from compoundlab import charts
 from compoundlab.charts.result import Result, Rows
 from compoundlab.datasets.catalogue import EVERYDAY, load_space
 from compoundlab.errors import InputError, UnknownWord, check_choice, check_whole
+from compoundlab.relations.calibration import sharpened
 from compoundlab.relations.inputs import Features, Inputs
 from compoundlab.relations.learners import Learner, Nearest
 from compoundlab.relations.pairs import COMPOUND, labels_of, sides, words_of
@@ -37,6 +38,7 @@ class Classifier:
     features: Features  # of the training pairs
     classes: dict[str, pl.Series]  # the labels of each output
     source: Source
+    exponent: float = 1.0  # that calibrates the first output
 
     def __repr__(self) -> str:
         relations = " and ".join(str(len(own)) for own in self.classes.values())
@@ -177,6 +179,6 @@ class Classifier:
         )
         for part in words.iter_slices(50_000):
             features = self.inputs(part)
-            found.append(self.learner.probabilities(features, output).cpu())
+            found.append(sharpened(self.learner.probabilities(features, output).cpu(), 1 if output else self.exponent))
             known.append(features.known.cpu())
         return classes, torch.cat(found), torch.cat(known)

@@ -14,6 +14,7 @@ from torch import Tensor
 from compoundlab.composition.model import Model
 from compoundlab.errors import InputError, Unavailable, check_choice, check_whole
 from compoundlab.relations import measures
+from compoundlab.relations.calibration import best_exponent
 from compoundlab.relations.classifier import Classifier
 from compoundlab.relations.inputs import Input, Inputs, space_for_words
 from compoundlab.relations.learners import Lesson
@@ -117,6 +118,7 @@ def fit_relations(
     learner = design.learner(**design.settings | settings)
     held = reader(dev_words if len(dev_words) else words.head(1))
     learner.fit(Lesson(features, codes, list(map(len, classes)), held, score if len(dev_words) else None, chosen, seed))
+    exponent = best_exponent(learner.probabilities(held).cpu(), torch.from_numpy(truth)) if len(dev_words) else 1
     name = (
         model
         if given is None
@@ -125,7 +127,7 @@ def fit_relations(
     facts = {"classifier": name, "seed": seed, **design.settings, **settings}
     source = called(fit_relations, locals()).stating(chosen, *reader.models, models=facts)
     known = words.rename(dict(zip(COMPOUND, side_names, strict=True))).hstack(gold)
-    return Classifier(name, learner, reader, known, features, {own.name: own for own in classes}, source)
+    return Classifier(name, learner, reader, known, features, {own.name: own for own in classes}, source, exponent)
 
 
 def _labelled(table: pl.DataFrame, names: list[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
