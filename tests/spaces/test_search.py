@@ -33,6 +33,7 @@ def test_search_equals_brute_force(screens, seed, words, dimensions, queries, k,
     index.screens = screens
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(search, "SCORES_AT_ONCE", 2**13)  # many blocks
+        patch.setattr(search, "MIN_SCREENED", 300)
         cosines, rows = index.search(probes, k)
     exact = probes.double() @ vectors.double().T
     torch.testing.assert_close(cosines.double(), exact.topk(k).values, atol=1e-6, rtol=0)

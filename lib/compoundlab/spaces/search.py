@@ -2,7 +2,8 @@
 
 Search is bound by memory traffic, so a copy of the vectors in 8 bits is scanned first. The rounding error
 has a known bound, and every word that could be among the best within that bound is scored again in full
-precision. The result is the same as that of a plain search.
+precision. The result is the same as that of a plain search. A processor that multiplies 8 bits slowly scans a copy
+in 16 bits instead, for a single query.
 """
 
 from functools import cached_property
@@ -16,6 +17,8 @@ SCORES_AT_ONCE = 2**22  # 16 MB, which stays in the processor's cache
 GROUP = 32  # rows whose best score stands for them all in the first look at a block of scores
 MIN_SCREENED = 4096  # words; below this the plain search is as quick
 MAX_SCREENED_K = 100
+HALF_ERROR = 2e-3  # of a cosine in 16 bits: both vectors and their product are each rounded by up to 2⁻¹¹
+FEW = 32  # queries, for which the words are best on the left of the product
 
 
 class Index:
@@ -26,6 +29,8 @@ class Index:
     def search(self, queries: Tensor, k: int) -> tuple[Tensor, Tensor]:
         """Cosines and rows of the ``k`` best words for each unit query, best first."""
         method = self._screened if self.screens and k <= MAX_SCREENED_K and len(queries) else self._plain
+        if not self.screens and len(queries) == 1 and self.vectors.is_cpu and len(self.vectors) >= MIN_SCREENED:
+            method = self._halved
         if len(queries) <= 256:
             return method(queries, k)
         cosines, rows = zip(*(method(batch, k) for batch in queries.split(256)), strict=True)
@@ -37,10 +42,23 @@ class Index:
         rows = best.long()
         for start in range(0, len(self.vectors), step):
             block = self.vectors[start : start + step]
-            cosines, within = (queries @ block.T).topk(min(k, len(block)))
+            scores = (block @ queries.T).T if len(queries) <= FEW else queries @ block.T
+            cosines, within = scores.topk(min(k, len(block)))
             best, order = torch.cat([best, cosines], 1).topk(k)
             rows = torch.cat([rows, within + start], 1).gather(1, order)
         return best, rows
+
+    @cached_property
+    def _halves(self) -> Tensor:
+        return self.vectors.half()
+
+    def _halved(self, queries: Tensor, k: int) -> tuple[Tensor, Tensor]:
+        rough = (self._halves @ queries[0].half()).float()
+        rows = (rough >= rough.topk(k).values[-1] - 2 * HALF_ERROR).nonzero()[:, 0]
+        if len(rows) < k:  # the query is no number
+            return self._plain(queries, k)
+        cosines, best = (self.vectors[rows] @ queries[0]).topk(k)
+        return cosines[None], rows[best][None]
 
     @cached_property
     def _codes(self) -> tuple[Tensor, Tensor, float, float]:
