@@ -79,13 +79,16 @@ def map_uses(
     found = [own for text in scored["sentence"] if (own := find(compound, text, language))]
     points = [scored.select("sentence", "origin", "literal", "reading", word="compound")]
     for word in ends if found else ():
-        alone = [(text, origin) for text, origin in (*typed, *taken[word]) if not uses_in(text, words, language)]
-        alone = [(text, origin) for text, origin in alone if uses_in(text, [word], language)]
-        found += [Found(word, (word,), language, uses_in(text, [word], language)[0]) for text, _ in alone]
+        alone = []
+        for text, origin in (*typed, *taken[word]):
+            if not uses_in(text, words, language) and (uses := uses_in(text, [word], language)):
+                alone.append((text, origin))
+                found.append(Found(word, (word,), language, uses[0]))
         points.append(pl.DataFrame(alone, rows.schema, orient="row").with_columns(word=pl.lit(word)))
     placed, caption = pl.concat(points, how="diagonal").with_columns(x=0.0, y=0.0), ""
+    encoder = encoder_for(language)
     if len(found) >= 3:
-        vectors = vectors_of(found, encoder_for(language))
+        vectors = vectors_of(found, encoder)
         settings = UmapSettings(n_neighbors=40, min_dist=0.5) if len(found) > 40 else None
         layout = project(vectors - vectors.mean(0), placed, method, settings)
         placed, caption = layout.table, f"{layout.method.upper()} map, which {layout.caption}"
@@ -95,7 +98,6 @@ def map_uses(
     lead = [f"{len(scored):,} use{'s' * (len(scored) != 1)}: {counts}."] * bool(len(scored))
     if len(missing):
         lead.append(f"{len(missing):,} not scored, without “{compound}”, such as “{missing[0][:80]}”")
-    encoder = encoder_for(language)
     note = (
         f"By layer {encoder.layer} of {encoder.model}, and weights that never saw this compound. After the arrow: "
         "words that could stand in its place." + (f" Uses from {corpus.name}." if corpus else "")

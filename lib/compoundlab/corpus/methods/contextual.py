@@ -23,7 +23,6 @@ from compoundlab.workers import HERE
 MODELS = {"en": "sentence-transformers/all-mpnet-base-v2"}
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 PASSAGES_A_PART = 2048
-BATCH = 32
 
 
 @dataclass(frozen=True)
