@@ -29,7 +29,7 @@ class InSentences(Study):
     Examples
     --------
     >>> from compoundlab_widgets import InSentences
-    >>> InSentences("gold mine", ["The archive is a gold mine."]).table["reading"][0]  # doctest: +SKIP
+    >>> InSentences("red flag", ["His refusal to answer was a red flag."]).table["reading"][0]  # doctest: +SKIP
     'idiomatic'
     """
 
